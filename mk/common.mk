@@ -1,0 +1,54 @@
+# SPDX-License-Identifier: MIT
+#
+# What every fragment may use. A fragment adds to ALL what `make all` builds, and
+# to TESTS each test program, whose prerequisites are what it needs to run.
+
+SHELL := /bin/bash
+.SHELLFLAGS := -eu -o pipefail -c
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+ALL :=
+TESTS :=
+
+CC := gcc
+CXX := g++
+CPPFLAGS := -D_GNU_SOURCE -Ibuild/gen -Itools/include -Ikernel/include/uapi -I/usr/include/libdrm
+WARNINGS := -Wall -Wextra -Werror
+CFLAGS := -std=gnu11 -O2 -g -fPIC $(WARNINGS)
+CXXFLAGS := -std=gnu++17 -O2 -g -fPIC $(WARNINGS)
+LDFLAGS := -fuse-ld=mold
+LDLIBS := -lm
+
+# V=1 shows the commands.
+Q := $(if $(V),,@)
+
+# $(call say,VERB) prints a recipe's one line of progress.
+say = @printf '  %-7s %s\n' '$1' '$@'
+
+# $(call objects,SOURCES) names the object files of C and C++ sources.
+objects = $(patsubst %,build/obj/%.o,$(basename $1))
+
+# $(call produce,VERB,COMMAND) runs a compiler or linker. The output appears
+# whole or not at all, since another make may be reading it.
+define produce
+$(call say,$1)
+@mkdir -p $(@D)
+$(Q)$2 -o $@.$$$$ && mv $@.$$$$ $@
+endef
+
+# Recipes that link a program, or a shared library, from the prerequisites.
+LINK = $(call produce,LD,$(CC) $(LDFLAGS) $(filter %.o %.a,$^) $(LDLIBS))
+LINK_SHARED = $(call produce,LD,$(CC) -shared $(LDFLAGS) $(filter %.o %.a,$^) $(LDLIBS))
+
+DEPFLAGS = -MMD -MP -MT $@ -MF $(@:.o=.d)
+
+build/obj/%.o: %.c | gen
+	$(call produce,CC,$(CC) $(CPPFLAGS) $(CFLAGS) $(DEPFLAGS) -c $<)
+
+build/obj/%.o: %.cpp | gen
+	$(call produce,CXX,$(CXX) $(CPPFLAGS) $(CXXFLAGS) $(DEPFLAGS) -c $<)
+
+.PHONY: FORCE gen
+FORCE:
+gen:

@@ -1,0 +1,28 @@
+# SPDX-License-Identifier: MIT
+#
+# What is built from, or laid over, third-party source. The scripts know what is
+# out of date, so these targets always run them.
+
+.PHONY: setup python yosys linux qemu mesa module
+
+ALL += mesa module qemu
+
+setup: python linux qemu mesa ## Fill the cache: tool root, Python, Linux, QEMU and Mesa
+
+python:
+	$(Q)scripts/install-python
+
+yosys: python
+	$(Q)scripts/install-yosys
+
+linux:
+	$(Q)scripts/build-linux
+
+qemu: gen
+	$(Q)scripts/build-qemu
+
+mesa: gen ## Build Mesa with our driver in build/mesa; MESA_TARGET= names ninja targets
+	$(Q)scripts/build-mesa $(MESA_TARGET)
+
+module: gen linux ## Build build/kernel/tessera.ko; KBUILD='C=2 W=1' adds arguments
+	$(Q)scripts/build-module $(KBUILD)
