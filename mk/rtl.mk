@@ -1,0 +1,31 @@
+# SPDX-License-Identifier: MIT
+#
+# Test benches for the gateware's blocks.
+#
+# tests/rtl/X/tb_X.sv is a module with one input, clk, that ends with $finish. It
+# becomes build/tests/rtl/X, with the C files beside it, tests/rtl/common, and
+# the files of the model that tests/rtl/X/model.txt names.
+
+VERILATOR_SHARE := /usr/share/verilator/include
+RTL_BENCHES := $(patsubst tests/rtl/%/,%,$(dir $(filter-out tests/rtl/common/%,$(wildcard tests/rtl/*/tb_*.sv))))
+RTL_TESTS := $(addprefix build/tests/rtl/,$(sort $(RTL_BENCHES)))
+
+TESTS += $(RTL_TESTS)
+
+# The packages in order, then the folders in which to look for modules.
+.PHONY: gateware-list
+gen: gateware-list
+gateware-list:
+	$(Q)scripts/list-gateware build/gen/gateware.f
+
+build/obj/tests/rtl/%.o: CPPFLAGS += -Itools/model -Itests/rtl/common -isystem $(VERILATOR_SHARE)/vltstd
+
+# Verilator and the Makefile that it writes know what is out of date.
+define rtl_bench
+build/tests/rtl/$1: $(call objects,$(wildcard tests/rtl/$1/*.c) tests/rtl/common/tb.c tools/model/memory.c \
+		$(file <tests/rtl/$1/model.txt)) FORCE | gen
+	$$(Q)scripts/verilate build/verilated/tb_$1 $$@ --exe --prefix Vtb --top-module tb_$1 --assert \
+		-y tests/rtl/common -y tests/rtl/$1 tests/rtl/common/tb_pkg.sv tests/rtl/$1/tb_$1.sv \
+		../../../tests/rtl/common/tb_main.cpp -- $$(filter %.o,$$^)
+endef
+$(foreach bench,$(sort $(RTL_BENCHES)),$(eval $(call rtl_bench,$(bench))))
