@@ -146,6 +146,13 @@ package tsr_pkg;
     TokDone    // after the last tile
   } token_e;
 
+  // The tiles and their lists, in the same grammar, row by row. A TokQuad stands
+  // for a primitive, and there is no TokFlush.
+  typedef struct packed {
+    token_e      kind;
+    list_entry_t entry;
+  } list_item_t;
+
   // `coef` never runs backwards. For a quad it is the start of its record; for
   // other tokens, the end of the last record rasterised. The tile unit reports
   // the `coef` of the newest token that it and all before have finished with:

@@ -22,6 +22,21 @@ bool tsr_model_binner_reserve(struct tsr_model_binner *binner, unsigned record_u
 /* Appends the primitives of a geometry warp that has ended. */
 void tsr_model_binner_append(struct tsr_model_binner *binner, const struct tsr_model_warp *warp);
 
+/* A place in a tile's list. Both are in words from the start of the heap. */
+struct tsr_model_list {
+   uint32_t next, tail;
+};
+
+/* A chunk's last word links to the next chunk. */
+#define TSR_LIST_CHUNK_ENTRIES (TSR_LIST_CHUNK_BYTES / TSR_LIST_ENTRY_BYTES - 1)
+
+struct tsr_model_list tsr_model_binner_list(const struct tsr_model_binner *binner, unsigned tile_x,
+                                            unsigned tile_y);
+
+/* Reads a list's next chunk, and returns how many entries it has: 0 at the end or on a fault. */
+unsigned tsr_model_binner_read(const struct tsr_model_binner *binner, struct tsr_model_list *list,
+                               uint32_t entries[TSR_LIST_CHUNK_ENTRIES]);
+
 /* Rasterises and shades every tile from its list. */
 void tsr_model_render_tiles(struct tsr_model_core *core, const struct tsr_model_pass *pass,
                             const struct tsr_model_binner *binner);
