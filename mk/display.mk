@@ -1,0 +1,5 @@
+# SPDX-License-Identifier: MIT
+#
+# The display's model takes its CRC from zlib.
+
+build/lib/libtessera-model.so: LDLIBS += -lz
