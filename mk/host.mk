@@ -1,0 +1,19 @@
+# SPDX-License-Identifier: MIT
+#
+# The bare-metal host, and tessera-sim on top of it. A program that uses the host
+# links $(HOST_OBJECTS).
+
+HOST_OBJECTS := $(call objects,$(wildcard tools/host/*.c))
+SIM_OBJECTS := $(call objects,$(wildcard tools/sim/*.c))
+
+CPPFLAGS += -Itools/host -DTSR_LIBRARY_DIR='"$(CURDIR)/build/lib"'
+$(HOST_OBJECTS) $(SIM_OBJECTS): CFLAGS += -fvisibility=hidden
+
+ALL += build/lib/libtessera-sim.so
+
+build/lib/libtessera-sim.so: $(SIM_OBJECTS) $(HOST_OBJECTS)
+	$(LINK_SHARED)
+
+.PHONY: sim-rtl sim-model sim-softpipe
+sim-rtl sim-model: sim-%: mesa build/lib/libtessera-sim.so build/lib/libtessera-%.so
+sim-softpipe: mesa

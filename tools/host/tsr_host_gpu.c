@@ -1,0 +1,234 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The GPU and its RAM. The RAM is a sparse file: only touched pages cost
+ * anything, and a hole punched in it reads as zeros.
+ */
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "tsr_host_private.h"
+
+#define RAM_BYTES     (2u << 30)
+#define COMMAND_BYTES TSR_CMD_RUN_BYTES
+#define POLL_NS       100
+
+static void *
+ram_page(void *data, uint32_t address)
+{
+   struct tsr_host_gpu *gpu = data;
+
+   return address < RAM_BYTES ? gpu->ram + (address & ~(TSR_PAGE_SIZE - 1u)) : NULL;
+}
+
+static void
+set_irq(void *data, bool level)
+{
+   struct tsr_host_gpu *gpu = data;
+
+   gpu->irq = level;
+}
+
+static bool
+load_library(struct tsr_host_gpu *gpu, const char *name)
+{
+   char path[PATH_MAX];
+
+   snprintf(path, sizeof(path), "%s/libtessera-%s.so", TSR_LIBRARY_DIR, name);
+   gpu->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+   gpu->ops = gpu->library ? dlsym(gpu->library, TSR_DEVICE_OPS_SYMBOL) : NULL;
+   if (!gpu->ops)
+      fprintf(stderr, "tessera: cannot load the GPU '%s': %s\n", name, dlerror());
+   return gpu->ops;
+}
+
+static bool
+create_ram(struct tsr_host_gpu *gpu)
+{
+   gpu->ram_fd = memfd_create("tessera-ram", MFD_CLOEXEC);
+   if (gpu->ram_fd >= 0 && !ftruncate(gpu->ram_fd, RAM_BYTES))
+      gpu->ram = mmap(NULL, RAM_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, gpu->ram_fd, 0);
+   if (gpu->ram == MAP_FAILED) {
+      perror("tessera: cannot make the GPU's RAM");
+      return false;
+   }
+
+   tsr_host_heap_give(&gpu->heap, TSR_PAGE_SIZE, RAM_BYTES - TSR_PAGE_SIZE);
+   return tsr_host_alloc(gpu, TSR_PAGE_SIZE, &gpu->ring);
+}
+
+struct tsr_host_gpu *
+tsr_host_open(const char *name)
+{
+   struct tsr_host_gpu *gpu = malloc(sizeof(*gpu));
+   struct tsr_host host = {
+      .data = gpu,
+      .page = ram_page,
+      .irq = set_irq,
+      .max_width = 1280,
+      .max_height = 720,
+   };
+
+   if (!gpu)
+      abort();
+   *gpu = (struct tsr_host_gpu){.ram_fd = -1, .ram = MAP_FAILED};
+
+   if (!load_library(gpu, name) || !create_ram(gpu)) {
+      tsr_host_close(gpu);
+      return NULL;
+   }
+
+   gpu->device = gpu->ops->create(&host);
+   if (!gpu->device)
+      abort();
+   tsr_host_write(gpu, TSR_REG_RING_BASE, gpu->ring.bus);
+   tsr_host_write(gpu, TSR_REG_IRQ_ENABLE, TSR_IRQ_FENCE_MASK | TSR_IRQ_FAULT_MASK);
+   tsr_host_set_limits(gpu, TSR_HOST_STALL_LIMIT, TSR_HOST_JOB_LIMIT);
+   return gpu;
+}
+
+void
+tsr_host_close(struct tsr_host_gpu *gpu)
+{
+   if (gpu->device)
+      gpu->ops->destroy(gpu->device);
+   if (gpu->ram != MAP_FAILED)
+      munmap(gpu->ram, RAM_BYTES);
+   if (gpu->ram_fd >= 0)
+      close(gpu->ram_fd);
+   if (gpu->library)
+      dlclose(gpu->library);
+   tsr_host_heap_finish(&gpu->heap);
+   free(gpu);
+}
+
+uint32_t
+tsr_host_read(struct tsr_host_gpu *gpu, uint32_t offset)
+{
+   return gpu->ops->read(gpu->device, offset);
+}
+
+void
+tsr_host_write(struct tsr_host_gpu *gpu, uint32_t offset, uint32_t value)
+{
+   gpu->ops->write(gpu->device, offset, value);
+}
+
+void
+tsr_host_set_limits(struct tsr_host_gpu *gpu, uint32_t stall, uint32_t job)
+{
+   tsr_host_write(gpu, TSR_REG_STALL_LIMIT, (stall + 255ull) / 256);
+   tsr_host_write(gpu, TSR_REG_JOB_LIMIT, (job + 255ull) / 256);
+}
+
+int
+tsr_host_ram_fd(const struct tsr_host_gpu *gpu)
+{
+   return gpu->ram_fd;
+}
+
+bool
+tsr_host_alloc(struct tsr_host_gpu *gpu, uint32_t size, struct tsr_host_buffer *buffer)
+{
+   if (!size || size > RAM_BYTES)
+      return false;
+
+   buffer->size = (size + TSR_PAGE_SIZE - 1) & ~(TSR_PAGE_SIZE - 1u);
+   buffer->bus = tsr_host_heap_take(&gpu->heap, buffer->size);
+   buffer->bytes = gpu->ram + buffer->bus;
+   return buffer->bus;
+}
+
+void
+tsr_host_free(struct tsr_host_gpu *gpu, const struct tsr_host_buffer *buffer)
+{
+   fallocate(gpu->ram_fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, buffer->bus, buffer->size);
+   tsr_host_heap_give(&gpu->heap, buffer->bus, buffer->size);
+}
+
+static void
+wait_for_irq(struct tsr_host_gpu *gpu)
+{
+   for (uint64_t ns = gpu->ops->run(gpu->device, 0); !gpu->irq;
+        ns = gpu->ops->run(gpu->device, ns)) {
+      if (ns == TSR_DEVICE_IDLE) {
+         fprintf(stderr, "tessera: the GPU went idle without ending its job\n");
+         abort();
+      }
+   }
+}
+
+static void
+recover(struct tsr_host_gpu *gpu, struct tsr_host_result *result)
+{
+   uint32_t word = tsr_host_read(gpu, TSR_REG_FAULT_STATUS);
+   struct tsr_fault_status status;
+
+   tsr_fault_status_unpack(&word, &status);
+   result->fault = status.cause;
+   result->client = status.client;
+   result->address = tsr_host_read(gpu, TSR_REG_FAULT_ADDRESS);
+   result->command = tsr_host_read(gpu, TSR_REG_FAULT_COMMAND);
+
+   tsr_host_write(gpu, TSR_REG_CONTROL, TSR_CONTROL_RESET_MASK);
+   while (tsr_host_read(gpu, TSR_REG_STATUS) & TSR_STATUS_RESETTING_MASK)
+      gpu->ops->run(gpu->device, POLL_NS);
+   gpu->tail = 0;
+}
+
+static void
+queue_job(struct tsr_host_space *space, uint32_t commands, uint32_t size)
+{
+   struct tsr_host_gpu *gpu = space->gpu;
+   struct tsr_ring_entry entry = {
+      .page_table = space->root.bus / TSR_PAGE_SIZE,
+      .commands = commands,
+      .count = size / COMMAND_BYTES,
+      .fence = ++gpu->fence,
+   };
+
+   tsr_ring_entry_pack((uint8_t *)gpu->ring.bytes + (size_t)gpu->tail * TSR_RING_ENTRY_BYTES,
+                       &entry);
+   gpu->tail = (gpu->tail + 1) % TSR_RING_ENTRIES;
+   tsr_host_write(gpu, TSR_REG_RING_TAIL, gpu->tail);
+}
+
+bool
+tsr_host_run(struct tsr_host_space *space, uint32_t commands, uint32_t size,
+             struct tsr_host_result *result)
+{
+   struct tsr_host_gpu *gpu = space->gpu;
+
+   *result = (struct tsr_host_result){0};
+   for (unsigned i = 0; i < TSR_HOST_COUNTERS; i++)
+      result->counters[i] -= tsr_host_read(gpu, TSR_REG_COUNTERS + 4 * i);
+
+   queue_job(space, commands, size);
+   wait_for_irq(gpu);
+
+   for (unsigned i = 0; i < TSR_HOST_COUNTERS; i++)
+      result->counters[i] += tsr_host_read(gpu, TSR_REG_COUNTERS + 4 * i);
+
+   if (tsr_host_read(gpu, TSR_REG_IRQ_STATUS) & TSR_IRQ_FAULT_MASK)
+      recover(gpu, result);
+   else
+      tsr_host_write(gpu, TSR_REG_IRQ_STATUS, TSR_IRQ_FENCE_MASK);
+
+   /* The line takes a few clocks to fall. */
+   while (gpu->irq)
+      gpu->ops->run(gpu->device, POLL_NS);
+   return result->fault == TSR_FAULT_NONE;
+}
+
+void
+tsr_host_print_fault(FILE *out, const struct tsr_host_result *result)
+{
+   fprintf(out, "tessera: GPU fault: %s", tsr_fault_text(result->fault));
+   if (result->fault >= TSR_FAULT_UNMAPPED && result->fault <= TSR_FAULT_NO_EXECUTE)
+      fprintf(out, " at 0x%08x by the %s", result->address, tsr_client_text(result->client));
+   fprintf(out, ", in the command at 0x%08x\n", result->command);
+}
