@@ -1,0 +1,19 @@
+# SPDX-License-Identifier: MIT
+#
+# The virtual PC: what it needs, `make run`, and the tests that boot it.
+
+GPU ?= rtl
+MODE ?= 800x600
+APP ?= kmscube --count=10
+
+.PHONY: run vm-rtl vm-model
+
+vm-rtl vm-model: vm-%: qemu module mesa build/lib/libtessera-%.so
+
+ifeq ($(filter $(GPU),rtl model),)
+run:
+	$(error GPU must be rtl or model, not '$(GPU)')
+else
+run: vm-$(GPU) ## Boot Linux and run kmscube on the RTL; APP='COMMAND', GPU=model and MODE=WxH vary it
+	$(Q)MODE='$(MODE)' tools/vm/run $(GPU) $(APP)
+endif
