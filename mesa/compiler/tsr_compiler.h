@@ -26,8 +26,8 @@
  * and only the words that it reads are uploaded.
  */
 struct tsr_draw_params {
-   uint32_t uniform_address; /* constant buffer 0, if tsr_binary.reads_uniform_memory */
-   uint32_t scratch_address; /* 256 * tsr_binary.scratch_size bytes */
+   uint32_t uniform_address;  /* constant buffer 0, if tsr_binary.reads_uniform_memory */
+   uint32_t scratch_address;  /* 256 * tsr_binary.scratch_size bytes */
    uint32_t constant_address; /* tsr_binary.constant_data */
 
    uint32_t fragment_state; /* its address */
@@ -55,23 +55,38 @@ struct tsr_draw_params {
 
    /* The size of level 0 of each texture, and its layers or depth. */
    float texture_size[16][3];
+
+   /* Set by tsr_derive_draw_params(). */
+   float snap_offset[2];
+   float guard_min[2], guard_max[2], guard_radius;
 };
+
+/* The widest point or line. Vertices are clipped this far inside the guard band. */
+#define TSR_MAX_POINT_SIZE 256
+
+/* Call it when the viewport changes. */
+void tsr_derive_draw_params(struct tsr_draw_params *params);
 
 /* The words of a record that follow the hardware's head, and what they hold. */
 struct tsr_varyings {
    uint8_t count;
-   bool frag_w; /* the shader reads gl_FragCoord.w */
+   uint8_t words; /* of the whole record, with its head */
+   bool planes;   /* it has the planes that interpolation needs */
    struct tsr_varying {
       uint8_t slot; /* gl_varying_slot */
       uint8_t component;
       bool flat;
+
+      /* Flat: the value. Otherwise its change with u, then its value at vertex 0. */
+      uint8_t word;
+      uint8_t v_word; /* its change with v */
    } components[TSR_MAX_VARYING_COMPONENTS];
 };
 
 struct tsr_fragment_key {
    /* For each byte of the tile buffer, the pipe_swizzle of the colour that goes there. */
    uint8_t swizzle[4];
-   bool flatshade; /* colours without a qualifier are flat */
+   bool flatshade;              /* colours without a qualifier are flat */
    uint8_t sprite_coord_enable; /* texture coordinates that points replace */
 };
 
@@ -82,7 +97,8 @@ struct tsr_geometry_key {
       bool aligned;
    } attributes[TSR_MAX_ATTRIBUTES];
 
-   uint8_t primitive;  /* enum mesa_prim: points, or any kind of line or triangle list, strip, loop or fan */
+   uint8_t
+      primitive; /* enum mesa_prim: points, or any kind of line or triangle list, strip, loop or fan */
    uint8_t index_size; /* 0, 1, 2 or 4 */
 
    /* As in pipe_rasterizer_state. */
@@ -108,8 +124,8 @@ struct tsr_uniform {
 
 /* It holds no pointers but the two named, so that it is easy to cache. */
 struct tsr_binary {
-   uint64_t *code; /* malloc'ed, and padded to whole 64-byte lines */
-   unsigned code_size; /* bytes */
+   uint64_t *code;      /* malloc'ed, and padded to whole 64-byte lines */
+   unsigned code_size;  /* bytes */
    void *constant_data; /* malloc'ed, or NULL */
    unsigned constant_size;
 

@@ -64,7 +64,8 @@ run(struct processor *cp, const struct tsr_cmd_run *cmd)
    struct tsr_mem *mem = cp->core->mem;
    struct tsr_model_context context;
 
-   tsr_model_load_context(mem, &cmd->shader, &context);
+   if (cmd->threads)
+      tsr_model_load_context(mem, &cmd->shader, &context);
 
    for (uint32_t first = 0; first < cmd->threads && !mem->fault; first += TSR_WARP_THREADS) {
       uint32_t left = cmd->threads - first;

@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: MIT
+/* Primitive assembly and vertex fetch. */
+
+#include "tsr_geometry.h"
+
+#include "util/format/u_format.h"
+
+/*
+ * Which of the draw's vertices is this corner of the thread's primitive. The
+ * provoking vertex ends up first or last, as the key asks.
+ */
+static nir_def *
+assemble(struct tsr_geometry *g, unsigned corner)
+{
+   nir_builder *b = g->b;
+   nir_def *thread = nir_load_thread_id_tsr(b);
+   nir_def *consecutive = nir_iadd_imm(b, thread, corner);
+   const unsigned provoking = g->key->flatshade_first ? 0 : 2;
+
+   switch (g->key->primitive) {
+   case MESA_PRIM_LINE_STRIP:
+      return consecutive;
+
+   case MESA_PRIM_LINE_LOOP:
+      return nir_bcsel(b, nir_ieq(b, consecutive, tsr_draw_param(b, vertex_count, 1)),
+                       nir_imm_int(b, 0), consecutive);
+
+   case MESA_PRIM_TRIANGLE_STRIP: {
+      /* Odd triangles swap the other two corners, to keep the winding. */
+      nir_def *odd = nir_iand_imm(b, thread, 1);
+
+      if (corner == provoking)
+         return consecutive;
+      if (corner == (provoking ? 0 : 1))
+         return nir_iadd(b, consecutive, odd);
+      return nir_isub(b, consecutive, odd);
+   }
+
+   case MESA_PRIM_TRIANGLE_FAN:
+      if (corner == 2 - provoking)
+         return nir_imm_int(b, 0);
+      return nir_iadd_imm(b, consecutive, g->key->flatshade_first);
+
+   default:
+      return nir_iadd_imm(b, nir_imul_imm(b, thread, g->vertex_count), corner);
+   }
+}
+
+static nir_def *
+load_words(nir_builder *b, nir_def *address, unsigned count)
+{
+   return nir_load_global_constant(b, address, 4, count, 32);
+}
+
+nir_def *
+tsr_vertex_index(struct tsr_geometry *g, unsigned corner)
+{
+   nir_builder *b = g->b;
+   const unsigned size = g->key->index_size;
+   nir_def *index = assemble(g, corner);
+
+   if (size) {
+      nir_def *address =
+         nir_iadd(b, nir_imul_imm(b, index, size), tsr_draw_param(b, index_address, 1));
+
+      index = load_words(b, size == 4 ? address : nir_iand_imm(b, address, ~3u), 1);
+      for (unsigned half = 2; half >= size; half /= 2) {
+         index = nir_bcsel(b, nir_test_mask(b, address, half), nir_ushr_imm(b, index, 8 * half),
+                           nir_iand_imm(b, index, BITFIELD_MASK(8 * half)));
+      }
+   }
+   return nir_iadd(b, index, tsr_draw_param(b, first_vertex, 1));
+}
+
+static nir_def *
+load_unaligned(nir_builder *b, nir_def *address, unsigned count)
+{
+   nir_def *base = nir_iand_imm(b, address, ~3u);
+   nir_def *shift = nir_imul_imm(b, nir_iand_imm(b, address, 3), 8);
+   nir_def *low = load_words(b, base, count);
+   nir_def *high = load_words(b, nir_iadd_imm(b, base, 4), count);
+
+   /* In two steps, since a shift by 32 is a shift by 0. */
+   high = nir_ishl(b, nir_ishl_imm(b, high, 1), nir_isub_imm(b, 31, shift));
+   return nir_ior(b, nir_ushr(b, low, shift), high);
+}
+
+static nir_def *
+unpack_channel(nir_builder *b, nir_def *words,
+               const struct util_format_channel_description *channel)
+{
+   const unsigned bits = channel->size, shift = channel->shift % 32;
+   const bool is_signed = channel->type != UTIL_FORMAT_TYPE_UNSIGNED;
+   nir_def *value = nir_channel(b, words, channel->shift / 32);
+
+   if (channel->type == UTIL_FORMAT_TYPE_FLOAT) {
+      return bits == 32 ? value : nir_unpack_half_2x16_split_x(b, nir_ushr_imm(b, value, shift));
+   }
+
+   if (is_signed)
+      value = nir_ishr_imm(b, nir_ishl_imm(b, value, 32 - bits - shift), 32 - bits);
+   else
+      value = nir_iand_imm(b, nir_ushr_imm(b, value, shift), BITFIELD_MASK(bits));
+
+   if (channel->pure_integer)
+      return value;
+
+   value = is_signed ? nir_i2f32(b, value) : nir_u2f32(b, value);
+   if (channel->type == UTIL_FORMAT_TYPE_FIXED)
+      return nir_fmul_imm(b, value, 0x1p-16);
+   if (!channel->normalized)
+      return value;
+
+   value = nir_fmul_imm(b, value, 1.0 / BITFIELD_MASK(bits - is_signed));
+   return is_signed ? nir_fmax(b, value, nir_imm_float(b, -1.0)) : value;
+}
+
+nir_def *
+tsr_fetch_attribute(struct tsr_geometry *g, unsigned attribute, nir_def *index)
+{
+   nir_builder *b = g->b;
+   const enum pipe_format format = g->key->attributes[attribute].format;
+
+   if (format == PIPE_FORMAT_NONE)
+      return nir_imm_vec4(b, 0.0, 0.0, 0.0, 1.0);
+
+   if (g->key->index_size)
+      index = nir_umin(b, index, tsr_draw_param(b, attributes[attribute].max_vertex, 1));
+
+   const struct util_format_description *desc = util_format_description(format);
+   const unsigned count = DIV_ROUND_UP(desc->block.bits, 32);
+   nir_def *offset = nir_imul(b, index, tsr_draw_param(b, attributes[attribute].stride, 1));
+   nir_def *address = nir_iadd(b, offset, tsr_draw_param(b, attributes[attribute].address, 1));
+   nir_def *words = g->key->attributes[attribute].aligned ? load_words(b, address, count)
+                                                          : load_unaligned(b, address, count);
+   nir_def *channels[4];
+
+   for (unsigned i = 0; i < 4; i++) {
+      if (desc->swizzle[i] <= PIPE_SWIZZLE_W)
+         channels[i] = unpack_channel(b, words, &desc->channel[desc->swizzle[i]]);
+      else if (desc->swizzle[i] != PIPE_SWIZZLE_1)
+         channels[i] = nir_imm_int(b, 0);
+      else
+         channels[i] = desc->channel[0].pure_integer ? nir_imm_int(b, 1) : nir_imm_float(b, 1.0);
+   }
+   return nir_vec(b, channels, 4);
+}

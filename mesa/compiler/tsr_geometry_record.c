@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: MIT
+/* Writes a primitive's record, always 16 bytes at a time, as the DRAM takes them. */
+
+#include "tsr_geometry.h"
+
+#define MAX_WORDS (TSR_MAX_RECORD_UNITS * TSR_RECORD_UNIT_WORDS)
+
+/* The planes end one word into a unit. That word goes out with the varyings. */
+#define DQDY_WORD TSR_PLANE_DY_WORD(TSR_PLANE_Q)
+static_assert(DQDY_WORD % TSR_RECORD_UNIT_WORDS == 0, "it starts a unit");
+
+nir_def *
+tsr_record_address(struct tsr_geometry *g)
+{
+   nir_builder *b = g->b;
+   nir_def *lane = nir_iand_imm(b, nir_load_thread_id_tsr(b), TSR_WARP_THREADS - 1);
+
+   return nir_iadd(b, nir_imul_imm(b, lane, (uint64_t)g->stride * TSR_RECORD_UNIT),
+                   nir_load_record_base_tsr(b));
+}
+
+static unsigned
+polygon_words(const struct tsr_geometry *g)
+{
+   return g->varyings->planes ? DQDY_WORD : TSR_RECORD_HEAD_WORDS;
+}
+
+static void
+store_words(struct tsr_geometry *g, nir_def **words, unsigned start, unsigned end)
+{
+   nir_builder *b = g->b;
+   nir_def *address = tsr_record_address(g);
+
+   for (unsigned i = start; i < end; i++)
+      words[i] = words[i] ?: nir_imm_int(b, 0);
+
+   for (unsigned i = start; i < end; i += TSR_RECORD_UNIT_WORDS) {
+      nir_store_global(b, nir_iadd_imm(b, address, 4ull * i), TSR_RECORD_UNIT,
+                       nir_vec(b, &words[i], TSR_RECORD_UNIT_WORDS), ~0);
+   }
+}
+
+static nir_def *
+flag(nir_builder *b, nir_def *condition, uint32_t mask)
+{
+   return nir_bcsel(b, condition, nir_imm_int(b, (int)mask), nir_imm_int(b, 0));
+}
+
+/* Pixel p is in tile round((p + 0.5) / size - 0.5), and packing does the rounding. */
+static nir_def *
+tile_bounds(nir_builder *b, const struct tsr_pixel_bounds *bounds)
+{
+   const double size[] = {TSR_TILE_WIDTH, TSR_TILE_HEIGHT};
+   nir_def *tiles[4];
+
+   for (unsigned i = 0; i < 4; i++) {
+      nir_def *pixel = nir_channel(b, i < 2 ? bounds->min : bounds->max, i % 2);
+      const double scale = 1.0 / (255.0 * size[i % 2]);
+
+      tiles[i] = nir_fadd_imm(b, nir_fmul_imm(b, pixel, scale), 0.5 * scale - 0.5 / 255.0);
+   }
+   return nir_pack_unorm_4x8(b, nir_vec(b, tiles, 4));
+}
+
+static nir_def *
+offset_depth(nir_builder *b, nir_def *z)
+{
+   nir_def *slope =
+      nir_fmax(b, nir_fabs(b, nir_channel(b, z, 0)), nir_fabs(b, nir_channel(b, z, 1)));
+   nir_def *offset =
+      tsr_nir_mad(b, slope, tsr_draw_param(b, offset_scale, 1), tsr_draw_param(b, offset_units, 1));
+
+   return nir_fadd(b, nir_channel(b, z, 2), offset);
+}
+
+void
+tsr_write_polygon(struct tsr_geometry *g, const struct tsr_polygon *p)
+{
+   nir_builder *b = g->b;
+   nir_def *state = nir_ior(b, tsr_draw_param(b, fragment_state, 1), p->extra_vertices);
+   nir_def *facing = nir_ior(b, flag(b, p->negative, TSR_RECORD_NEGATIVE_MASK),
+                             flag(b, p->back, TSR_RECORD_BACK_MASK));
+   const bool offset = g->key->polygon_offset && g->vertex_count == 3;
+   nir_def *words[DQDY_WORD + 1] = {
+      [TSR_RECORD_V0_WORD] = p->vertices[0],
+      [TSR_RECORD_V1_WORD] = p->vertices[1],
+      [TSR_RECORD_V2_WORD] = p->vertices[2],
+      [TSR_RECORD_V3_WORD] = p->vertices[3],
+      [TSR_RECORD_STATE_WORD] = nir_ior(b, state, facing),
+      [TSR_RECORD_Z_WORD] = offset ? offset_depth(b, p->z) : nir_channel(b, p->z, 2),
+      [TSR_RECORD_DZDX_WORD] = nir_channel(b, p->z, 0),
+      [TSR_RECORD_DZDY_WORD] = nir_channel(b, p->z, 1),
+   };
+
+   for (unsigned i = 0; i < TSR_PLANES; i++) {
+      words[TSR_PLANE_DX_WORD(i)] = nir_channel(b, p->planes[i], 0);
+      words[TSR_PLANE_DY_WORD(i)] = nir_channel(b, p->planes[i], 1);
+      words[TSR_PLANE_ORIGIN_WORD(i)] = nir_channel(b, p->planes[i], 2);
+   }
+   store_words(g, words, 0, polygon_words(g));
+
+   nir_def *units = nir_bcsel(b, nir_ilt_imm(b, p->extra_vertices, 2),
+                              nir_imm_int(b, (int)g->units), nir_imm_int(b, (int)g->stride));
+   nir_def *address =
+      nir_imul_imm(b, tsr_record_address(g), (1 << TSR_LIST_ENTRY_ADDRESS_SHIFT) / TSR_RECORD_UNIT);
+
+   nir_store_var(b, g->entry, nir_iadd(b, address, units), 1);
+   nir_store_var(b, g->tiles, tile_bounds(b, &p->bounds), 1);
+   nir_store_var(b, g->dqdy, words[DQDY_WORD], 1);
+}
+
+/*
+ * A varying at vertex 0, 1 or 2. A point's u and v run across and down its
+ * square, as if those vertices were its corners.
+ */
+static nir_def *
+varying_at(struct tsr_geometry *g, const struct tsr_varying *varying, unsigned vertex)
+{
+   nir_builder *b = g->b;
+
+   if (varying->slot == VARYING_SLOT_PNTC) {
+      const bool flip = varying->component == 1 && !g->key->sprite_coord_upper_left;
+
+      return nir_imm_float(b, (vertex == varying->component + 1u) != flip ? 1.0 : 0.0);
+   }
+
+   const struct tsr_shaded_vertex *shaded = &g->vertices[vertex < g->vertex_count ? vertex : 0];
+
+   return shaded->outputs[varying->slot][varying->component] ?: nir_imm_float(b, 0.0);
+}
+
+void
+tsr_write_varyings(struct tsr_geometry *g)
+{
+   nir_builder *b = g->b;
+   const unsigned provoking = g->key->flatshade_first ? 0 : g->vertex_count - 1;
+   nir_def *words[MAX_WORDS] = {0};
+
+   /* So that the difference of a constant, or of a value with itself, folds. */
+   b->exact = false;
+
+   if (g->varyings->planes)
+      words[DQDY_WORD] = nir_load_var(b, g->dqdy);
+
+   for (unsigned i = 0; i < g->varyings->count; i++) {
+      const struct tsr_varying *varying = &g->varyings->components[i];
+      nir_def *first = varying_at(g, varying, varying->flat ? provoking : 0);
+
+      if (varying->flat) {
+         words[varying->word] = first;
+      } else {
+         words[varying->word] = nir_fsub(b, varying_at(g, varying, 1), first);
+         words[varying->word + 1] = first;
+         words[varying->v_word] = nir_fsub(b, varying_at(g, varying, 2), first);
+      }
+   }
+   store_words(g, words, polygon_words(g), g->units * TSR_RECORD_UNIT_WORDS);
+}

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * What a geometry program tells the fragment shader, after the record's head.
+ *
+ * Three planes over the screen, with their origin at the polygon's first
+ * vertex, give u/w, v/w and 1/w. The weights u and v are those of vertices 1
+ * and 2 of the primitive as it was before clipping, so clipping changes the
+ * planes but never a varying:
+ *
+ *    value = at_vertex_0 + u * (at_vertex_1 - at_vertex_0) + v * (at_vertex_2 - at_vertex_0)
+ *
+ * Words that one multiply-add needs share a pair.
+ */
+#pragma once
+
+#include "compiler/nir/nir_builder.h"
+
+#include "tsr_compiler.h"
+
+enum tsr_plane {
+   TSR_PLANE_U,
+   TSR_PLANE_V,
+   TSR_PLANE_Q,
+   TSR_PLANES
+};
+
+#define TSR_RECORD_HEAD_WORDS (TSR_RECORD_BYTES / 4)
+#define TSR_RECORD_UNIT_WORDS (TSR_RECORD_UNIT / 4)
+
+#define TSR_PLANE_DX_WORD(plane)     (TSR_RECORD_HEAD_WORDS + 2 * (plane))
+#define TSR_PLANE_ORIGIN_WORD(plane) (TSR_PLANE_DX_WORD(plane) + 1)
+#define TSR_PLANE_DY_WORD(plane)     (TSR_PLANE_DX_WORD(TSR_PLANES) + (plane))
+
+/* The back end fuses these, which changes no result. */
+static inline nir_def *
+tsr_nir_mad(nir_builder *b, nir_def *x, nir_def *y, nir_def *z)
+{
+   return nir_fadd(b, nir_fmul(b, x, y), z);
+}
