@@ -6,6 +6,7 @@
 .PHONY: setup python yosys linux qemu mesa module
 
 ALL += mesa module qemu
+TESTS += tests/setup/errors
 
 setup: python linux qemu mesa ## Fill the cache: tool root, Python, Linux, QEMU and Mesa
 

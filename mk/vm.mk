@@ -17,3 +17,6 @@ else
 run: vm-$(GPU) ## Boot Linux and run kmscube on the RTL; APP='COMMAND', GPU=model and MODE=WxH vary it
 	$(Q)MODE='$(MODE)' tools/vm/run $(GPU) $(APP)
 endif
+
+TESTS += tests/vm/kmscube tests/vm/launcher
+tests/vm/kmscube tests/vm/launcher: | vm-model vm-rtl
