@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A batch is a pass that is still being recorded. A context keeps one for each
+ * framebuffer in use, so that switching targets stores and loads nothing. No
+ * batch depends on another: one that would is preceded by a flush of the other.
+ */
+#pragma once
+
+#include "pipe/p_state.h"
+#include "util/u_dynarray.h"
+
+#include "tsr_bo.h"
+#include "tsr_spec.h"
+
+#define TSR_MAX_BATCHES 8
+
+#define TSR_PASS_HEAD_BYTES (TSR_CMD_TARGET_BYTES + TSR_CMD_BEGIN_BYTES)
+
+struct tsr_context;
+struct tsr_resource;
+
+struct tsr_batch {
+   struct tsr_context *ctx;
+   struct pipe_framebuffer_state framebuffer;
+   uint32_t last_use;
+
+   /* The memory of the attachments, which another context may move meanwhile. */
+   struct tsr_bo *colour_bo, *zs_bo;
+
+   /* Masks of PIPE_CLEAR_COLOR0, PIPE_CLEAR_DEPTH and PIPE_CLEAR_STENCIL. */
+   unsigned attached;
+   unsigned load;  /* memory holds contents that no clear has replaced */
+   unsigned drawn; /* draws test or write it */
+   unsigned store; /* changed, and not invalidated since */
+
+   uint32_t clear_colour, clear_zs;
+
+   struct util_dynarray commands; /* room for the head of the pass, then its draws */
+   uint64_t primitives, record_bytes;
+
+   struct util_dynarray bos;    /* struct tsr_bo *, each with a reference */
+   struct util_dynarray access; /* by handle: a byte of enum tsr_access */
+
+   /* Uniforms, descriptors and commands fill this buffer object, and then another. */
+   struct tsr_bo *pool;
+   uint32_t pool_used;
+
+   /* Memory ran out, so the pass is incomplete and must not run. */
+   bool failed;
+};
+
+/* The batch for the bound framebuffer. */
+struct tsr_batch *tsr_get_batch(struct tsr_context *ctx);
+
+void tsr_batch_use_bo(struct tsr_batch *batch, struct tsr_bo *bo, enum tsr_access access);
+
+/* Like tsr_batch_use_bo(), after flushing any other batch that must come first. Returns its address. */
+uint32_t tsr_batch_read(struct tsr_batch *batch, struct tsr_resource *rsrc);
+
+/* Copies data to memory that lasts as long as the pass. Returns its address. */
+uint32_t tsr_batch_upload(struct tsr_batch *batch, const void *data, uint32_t size,
+                          uint32_t alignment);
+
+static inline unsigned
+tsr_batch_access(const struct tsr_batch *batch, const struct tsr_bo *bo)
+{
+   return bo->handle < batch->access.size ? ((const uint8_t *)batch->access.data)[bo->handle] : 0;
+}
+
+/* How the context's batches use a buffer object. */
+unsigned tsr_pending_access(struct tsr_context *ctx, const struct tsr_bo *bo);
+
+/* Flushes the batches, but for `except`, that must run before this access. */
+void tsr_flush_conflicts(struct tsr_context *ctx, const struct tsr_batch *except,
+                         const struct tsr_bo *bo, enum tsr_access access, const char *reason);
+
+/* Flushes them all. The sync object, unless 0, is signalled when all the context's work has ended. */
+void tsr_flush_all(struct tsr_context *ctx, uint32_t syncobj);
+
+/* Declares that the image's contents no longer matter. */
+void tsr_invalidate_image(struct tsr_context *ctx, struct tsr_resource *rsrc);
+
+/* Writes the batch's commands. Returns their size, which is 0 if the pass has no effect. */
+uint32_t tsr_emit_pass(struct tsr_batch *batch, uint32_t *address);
+
+/* Queues the batch's pass, if there is one, and signals the sync object, unless 0, after it. */
+void tsr_submit(struct tsr_context *ctx, struct tsr_batch *batch, uint32_t syncobj);

@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Blits and copies, drawn by u_blitter. Mipmaps are made with them too. Only a
+ * copy of what cannot be drawn, such as a buffer or stencil, uses the CPU.
+ */
+#include "util/format/u_format.h"
+#include "util/u_blitter.h"
+#include "util/u_surface.h"
+
+#include "tsr_context.h"
+
+void
+tsr_blitter_save(struct tsr_context *ctx, bool blit)
+{
+   struct blitter_context *blitter = ctx->blitter;
+
+   util_blitter_save_vertex_buffers(blitter, ctx->vertex_buffers, ctx->vertex_buffer_count);
+   util_blitter_save_vertex_elements(blitter, ctx->vertex_elements);
+   util_blitter_save_vertex_shader(blitter, ctx->vertex.program);
+   util_blitter_save_rasterizer(blitter, ctx->rasterizer);
+   util_blitter_save_viewport(blitter, &ctx->viewport);
+   util_blitter_save_scissor(blitter, &ctx->scissor);
+   util_blitter_save_fragment_shader(blitter, ctx->fragment.program);
+   util_blitter_save_blend(blitter, ctx->blend);
+   util_blitter_save_depth_stencil_alpha(blitter, ctx->zs);
+   util_blitter_save_stencil_ref(blitter, &ctx->stencil_ref);
+   util_blitter_save_sample_mask(blitter, ~0u, 0);
+
+   if (blit) {
+      util_blitter_save_framebuffer(blitter, &ctx->framebuffer);
+      util_blitter_save_fragment_sampler_states(blitter, TSR_MAX_TEXTURES,
+                                                (void **)ctx->fragment.samplers);
+      util_blitter_save_fragment_sampler_views(blitter, TSR_MAX_TEXTURES, ctx->fragment.views);
+   } else {
+      util_blitter_save_fragment_constant_buffer_slot(blitter, &ctx->fragment.constants);
+   }
+}
+
+static bool
+replaces_level(const struct pipe_blit_info *info)
+{
+   const struct pipe_box *box = &info->dst.box;
+   const unsigned channels = util_format_get_mask(info->dst.resource->format);
+
+   return !info->scissor_enable && !info->alpha_blend && (info->mask & channels) == channels &&
+          util_texrange_covers_whole_level(info->dst.resource, info->dst.level, box->x, box->y,
+                                           box->z, box->width, box->height, box->depth);
+}
+
+static void
+draw_blit(struct tsr_context *ctx, const struct pipe_blit_info *info)
+{
+   struct tsr_resource *dst = tsr_resource(info->dst.resource);
+
+   /* The source's pass may be the destination's too, and must end before it is sampled. */
+   tsr_flush_conflicts(ctx, NULL, tsr_resource(info->src.resource)->bo, TSR_READ, "a blit reads it");
+
+   if (replaces_level(info))
+      dst->defined_levels &= ~BITFIELD_BIT(info->dst.level);
+
+   tsr_blitter_save(ctx, true);
+   util_blitter_blit(ctx->blitter, info, NULL);
+}
+
+static void
+blit(struct pipe_context *pctx, const struct pipe_blit_info *info)
+{
+   struct tsr_context *ctx = tsr_context(pctx);
+
+   if (util_blitter_is_blit_supported(ctx->blitter, info)) {
+      draw_blit(ctx, info);
+   } else if (!util_try_blit_via_copy_region(pctx, info, false)) {
+      mesa_loge("tessera: cannot blit from %s to %s", util_format_short_name(info->src.format),
+                util_format_short_name(info->dst.format));
+   }
+}
+
+static void
+resource_copy_region(struct pipe_context *pctx, struct pipe_resource *dst, unsigned dst_level,
+                     unsigned x, unsigned y, unsigned z, struct pipe_resource *src,
+                     unsigned src_level, const struct pipe_box *box)
+{
+   struct tsr_context *ctx = tsr_context(pctx);
+   struct pipe_blit_info info = {
+      .src = {.resource = src, .level = src_level, .box = *box, .format = src->format},
+      .dst = {.resource = dst, .level = dst_level, .format = dst->format},
+      .mask = PIPE_MASK_RGBA,
+      .filter = PIPE_TEX_FILTER_NEAREST,
+   };
+   u_box_3d((int)x, (int)y, (int)z, box->width, box->height, box->depth, &info.dst.box);
+
+   /* A copy is of bits. Depth would pass through a float, and a cube through its projection. */
+   if (dst->target != PIPE_BUFFER && src->target != PIPE_TEXTURE_CUBE &&
+       src->format == dst->format && !util_format_is_depth_or_stencil(dst->format) &&
+       util_blitter_is_blit_supported(ctx->blitter, &info))
+      draw_blit(ctx, &info);
+   else
+      util_resource_copy_region(pctx, dst, dst_level, x, y, z, src, src_level, box);
+}
+
+void
+tsr_context_init_blits(struct pipe_context *pctx)
+{
+   pctx->blit = blit;
+   pctx->resource_copy_region = resource_copy_region;
+   pctx->clear_texture = util_clear_texture_sw;
+}

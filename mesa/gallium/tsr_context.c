@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: MIT */
+/* Creating and destroying contexts. */
+#include "tsr_context.h"
+
+#include "indices/u_primconvert.h"
+#include "util/u_blitter.h"
+#include "util/u_debug_cb.h"
+#include "util/u_upload_mgr.h"
+
+#include "tsr_fence.h"
+
+#define UPLOAD_SIZE (256u << 10)
+
+static void
+release_stage(struct tsr_stage *stage)
+{
+   pipe_resource_reference(&stage->constants.buffer, NULL);
+
+   for (unsigned i = 0; i < TSR_MAX_TEXTURES; i++)
+      pipe_sampler_view_reference(&stage->views[i], NULL);
+}
+
+static void
+destroy_context(struct pipe_context *pctx)
+{
+   struct tsr_context *ctx = tsr_context(pctx);
+
+   tsr_flush_all(ctx, 0);
+
+   if (ctx->blitter)
+      util_blitter_destroy(ctx->blitter);
+   if (ctx->primconvert)
+      util_primconvert_destroy(ctx->primconvert);
+   if (pctx->stream_uploader)
+      u_upload_destroy(pctx->stream_uploader);
+
+   release_stage(&ctx->vertex);
+   release_stage(&ctx->fragment);
+   util_unreference_framebuffer_state(&ctx->framebuffer);
+
+   for (unsigned i = 0; i < ctx->vertex_buffer_count; i++)
+      pipe_vertex_buffer_unreference(&ctx->vertex_buffers[i]);
+
+   for (unsigned i = 0; i < TSR_MAX_BATCHES; i++) {
+      util_dynarray_fini(&ctx->batches[i].commands);
+      util_dynarray_fini(&ctx->batches[i].bos);
+      util_dynarray_fini(&ctx->batches[i].access);
+   }
+
+   util_dynarray_fini(&ctx->submit_bos);
+   tsr_bo_unref(ctx->heap);
+   slab_destroy_child(&ctx->transfer_pool);
+   FREE(ctx);
+}
+
+/* A pass sees its own results only once it has ended. */
+static void
+barrier(struct pipe_context *pctx, UNUSED unsigned flags)
+{
+   tsr_flush_all(tsr_context(pctx), 0);
+}
+
+/* Shared images have no private state to resolve, and there are no queries to pause. */
+static void
+flush_resource(UNUSED struct pipe_context *pctx, UNUSED struct pipe_resource *resource)
+{
+}
+
+static void
+set_active_query_state(UNUSED struct pipe_context *pctx, UNUSED bool enable)
+{
+}
+
+struct pipe_context *
+tsr_context_create(struct pipe_screen *screen, void *priv, UNUSED unsigned flags)
+{
+   struct tsr_context *ctx = CALLOC_STRUCT(tsr_context);
+   if (!ctx)
+      return NULL;
+
+   ctx->screen = tsr_screen(screen);
+   ctx->dirty = ~0u;
+   slab_create_child(&ctx->transfer_pool, &ctx->screen->transfer_pool);
+
+   struct pipe_context *pctx = &ctx->base;
+   pctx->screen = screen;
+   pctx->priv = priv;
+   pctx->destroy = destroy_context;
+   pctx->texture_barrier = barrier;
+   pctx->memory_barrier = barrier;
+   pctx->flush_resource = flush_resource;
+   pctx->set_active_query_state = set_active_query_state;
+   pctx->set_debug_callback = u_default_set_debug_callback;
+
+   tsr_context_init_blend(pctx);
+   tsr_context_init_blits(pctx);
+   tsr_context_init_draws(pctx);
+   tsr_context_init_fences(pctx);
+   tsr_context_init_programs(pctx);
+   tsr_context_init_state(pctx);
+   tsr_context_init_textures(pctx);
+   tsr_context_init_transfers(pctx);
+   tsr_context_init_zs(pctx);
+
+   pctx->stream_uploader = pctx->const_uploader = u_upload_create(
+      pctx, UPLOAD_SIZE, PIPE_BIND_VERTEX_BUFFER | PIPE_BIND_INDEX_BUFFER, PIPE_USAGE_STREAM, 0);
+   ctx->blitter = util_blitter_create(pctx);
+   ctx->primconvert = util_primconvert_create(pctx, BITFIELD_MASK(MESA_PRIM_QUADS));
+
+   if (!pctx->stream_uploader || !ctx->blitter || !ctx->primconvert) {
+      destroy_context(pctx);
+      return NULL;
+   }
+
+   return pctx;
+}

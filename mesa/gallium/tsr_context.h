@@ -1,0 +1,182 @@
+/* SPDX-License-Identifier: MIT */
+/* The context: the bound state, and what has been emitted from it. */
+#pragma once
+
+#include "pipe/p_context.h"
+#include "util/u_inlines.h"
+#include "util/u_memory.h"
+
+#include "tsr_batch.h"
+#include "tsr_program.h"
+#include "tsr_resource.h"
+#include "tsr_screen.h"
+
+#define TSR_MAX_WAITS 16
+
+enum tsr_dirty {
+   /* Each fragment bit follows its vertex bit: see tsr_stage_dirty(). */
+   TSR_DIRTY_VERTEX_PROGRAM = 1 << 0,
+   TSR_DIRTY_FRAGMENT_PROGRAM = 1 << 1,
+   TSR_DIRTY_VERTEX_CONSTANTS = 1 << 2,
+   TSR_DIRTY_FRAGMENT_CONSTANTS = 1 << 3,
+   TSR_DIRTY_VERTEX_TEXTURES = 1 << 4,
+   TSR_DIRTY_FRAGMENT_TEXTURES = 1 << 5,
+
+   TSR_DIRTY_VERTEX_INPUT = 1 << 6,
+   TSR_DIRTY_PRIMITIVE = 1 << 7,
+   TSR_DIRTY_RASTERIZER = 1 << 8,
+   TSR_DIRTY_VIEWPORT = 1 << 9, /* or the scissor */
+   TSR_DIRTY_FRAMEBUFFER = 1 << 10,
+   TSR_DIRTY_BLEND = 1 << 11,
+   TSR_DIRTY_ZS = 1 << 12,
+
+   /* All that holds an address, which is good for one batch and until a resource moves. */
+   TSR_DIRTY_ADDRESSES =
+      TSR_DIRTY_VERTEX_PROGRAM | TSR_DIRTY_FRAGMENT_PROGRAM | TSR_DIRTY_VERTEX_INPUT,
+};
+
+struct tsr_blend_cso {
+   /* [1] is for a target with alpha. */
+   struct tsr_blend_equation colour[2], alpha[2];
+   unsigned colour_mask; /* PIPE_MASK_* */
+};
+
+struct tsr_zs_cso {
+   struct tsr_zs_state state;
+   bool two_sided;
+   unsigned uses, writes; /* PIPE_CLEAR_* */
+};
+
+struct tsr_vertex_cso {
+   unsigned count;
+   struct pipe_vertex_element elements[TSR_MAX_ATTRIBUTES];
+   uint8_t sizes[TSR_MAX_ATTRIBUTES];
+};
+
+/* A view and a sampler each pack their own fields of the descriptor, which is their OR. */
+struct tsr_sampler_cso {
+   uint32_t words[TSR_TEXTURE_BYTES / 4];
+};
+
+struct tsr_sampler_view {
+   struct pipe_sampler_view base;
+   uint32_t words[TSR_TEXTURE_BYTES / 4];
+   float size[3];
+};
+
+struct tsr_stage {
+   struct tsr_program *program;
+   struct tsr_variant *variant;
+   struct pipe_constant_buffer constants;
+   struct pipe_sampler_view *views[TSR_MAX_TEXTURES];
+   struct tsr_sampler_cso *samplers[TSR_MAX_TEXTURES];
+
+   /* As emitted to the current batch. */
+   struct tsr_shader shader;
+   struct tsr_draw_params params;
+};
+
+struct tsr_context {
+   struct pipe_context base;
+   struct tsr_screen *screen;
+   struct blitter_context *blitter;
+   struct primconvert_context *primconvert;
+   struct slab_child_pool transfer_pool;
+
+   struct tsr_batch batches[TSR_MAX_BATCHES];
+   uint32_t active_batches;
+   uint32_t batch_switches;
+   struct tsr_batch *batch; /* for the bound framebuffer, or NULL until it is needed */
+
+   struct tsr_bo *heap;
+   struct util_dynarray submit_bos;
+
+   /* The next job waits for these. */
+   struct pipe_fence_handle *waits[TSR_MAX_WAITS];
+   unsigned wait_count;
+
+   uint32_t dirty; /* enum tsr_dirty */
+   uint32_t move_count;
+
+   struct tsr_stage vertex, fragment;
+   struct pipe_framebuffer_state framebuffer;
+   struct pipe_rasterizer_state *rasterizer;
+   struct pipe_viewport_state viewport;
+   struct pipe_scissor_state scissor;
+   struct tsr_blend_cso *blend;
+   uint8_t blend_bytes[4]; /* the constant colour */
+   struct tsr_zs_cso *zs;
+   struct pipe_stencil_ref stencil_ref;
+   struct tsr_vertex_cso *vertex_elements;
+   struct pipe_vertex_buffer vertex_buffers[PIPE_MAX_ATTRIBS];
+   unsigned vertex_buffer_count;
+   enum mesa_prim primitive;
+   unsigned index_size;
+
+   /* Derived from the above. */
+   struct pipe_scissor_state bounds; /* the scissor, cut to the viewport and target */
+   uint32_t vertex_limit;            /* the vertices that every attribute's buffer holds */
+   uint8_t fragment_state[TSR_FRAGMENT_STATE_BYTES];
+};
+
+static inline struct tsr_context *
+tsr_context(struct pipe_context *pctx)
+{
+   return (struct tsr_context *)pctx;
+}
+
+static inline struct tsr_stage *
+tsr_stage(struct tsr_context *ctx, enum pipe_shader_type type)
+{
+   assert(type == PIPE_SHADER_VERTEX || type == PIPE_SHADER_FRAGMENT);
+   return type == PIPE_SHADER_FRAGMENT ? &ctx->fragment : &ctx->vertex;
+}
+
+static inline uint32_t
+tsr_stage_dirty(enum pipe_shader_type type, uint32_t vertex_bits)
+{
+   return type == PIPE_SHADER_FRAGMENT ? vertex_bits << 1 : vertex_bits;
+}
+
+static inline struct pipe_surface *
+tsr_colour_surface(const struct pipe_framebuffer_state *fb)
+{
+   return fb->nr_cbufs ? fb->cbufs[0] : NULL;
+}
+
+static inline unsigned
+tsr_attribute_count(const struct tsr_context *ctx)
+{
+   return MIN2(ctx->vertex.program->attribute_count, ctx->vertex_elements->count);
+}
+
+struct pipe_context *tsr_context_create(struct pipe_screen *screen, void *priv, unsigned flags);
+
+void tsr_context_init_blend(struct pipe_context *pctx);
+void tsr_context_init_blits(struct pipe_context *pctx);
+void tsr_context_init_draws(struct pipe_context *pctx);
+void tsr_context_init_programs(struct pipe_context *pctx);
+void tsr_context_init_state(struct pipe_context *pctx);
+void tsr_context_init_textures(struct pipe_context *pctx);
+void tsr_context_init_transfers(struct pipe_context *pctx);
+void tsr_context_init_zs(struct pipe_context *pctx);
+
+void tsr_delete_cso(struct pipe_context *pctx, void *cso);
+
+/* Saves the state that u_blitter changes for a clear, and with `blit` for a blit. */
+void tsr_blitter_save(struct tsr_context *ctx, bool blit);
+
+void tsr_clear(struct pipe_context *pctx, unsigned buffers,
+               const struct pipe_scissor_state *scissor, const union pipe_color_union *colour,
+               double depth, unsigned stencil);
+
+struct tsr_blend_state tsr_get_blend_state(const struct tsr_context *ctx);
+struct tsr_zs_state tsr_get_zs_state(const struct tsr_context *ctx, unsigned attached);
+
+/* Updates ctx->bounds and the parameters that follow from the viewport and rasteriser. */
+void tsr_update_raster(struct tsr_context *ctx);
+
+/* Emits whatever is dirty, except the geometry program's uniforms. */
+void tsr_emit_state(struct tsr_context *ctx, struct tsr_batch *batch);
+void tsr_emit_textures(struct tsr_batch *batch, struct tsr_stage *stage);
+void tsr_emit_uniforms(struct tsr_batch *batch, struct tsr_stage *stage);

@@ -1,0 +1,112 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The hardware knows only the sizes of a pixel's channels. Their meaning is a
+ * swizzle: in the descriptor for a texture, and in the shader for a target.
+ */
+#include "tsr_format.h"
+
+#include "util/format/format_utils.h"
+#include "util/format/u_format.h"
+
+#define TEXTURE PIPE_BIND_SAMPLER_VIEW
+#define COLOUR  (TEXTURE | PIPE_BIND_RENDER_TARGET | PIPE_BIND_BLENDABLE | PIPE_BIND_DISPLAY_TARGET)
+#define DEPTH   (TEXTURE | PIPE_BIND_DEPTH_STENCIL)
+
+static const struct {
+   uint8_t bind;
+   uint8_t texel; /* enum tsr_texel_format */
+} formats[PIPE_FORMAT_COUNT] = {
+   [PIPE_FORMAT_R8_UNORM] = {TEXTURE, TSR_TEXEL_FORMAT_8},
+   [PIPE_FORMAT_A8_UNORM] = {TEXTURE, TSR_TEXEL_FORMAT_8},
+   [PIPE_FORMAT_L8_UNORM] = {TEXTURE, TSR_TEXEL_FORMAT_8},
+   [PIPE_FORMAT_I8_UNORM] = {TEXTURE, TSR_TEXEL_FORMAT_8},
+   [PIPE_FORMAT_R8G8_UNORM] = {TEXTURE, TSR_TEXEL_FORMAT_88},
+   [PIPE_FORMAT_L8A8_UNORM] = {TEXTURE, TSR_TEXEL_FORMAT_88},
+   [PIPE_FORMAT_B5G6R5_UNORM] = {COLOUR, TSR_TEXEL_FORMAT_565},
+   [PIPE_FORMAT_R8G8B8A8_UNORM] = {COLOUR, TSR_TEXEL_FORMAT_8888},
+   [PIPE_FORMAT_R8G8B8X8_UNORM] = {COLOUR, TSR_TEXEL_FORMAT_8888},
+   [PIPE_FORMAT_B8G8R8A8_UNORM] = {COLOUR, TSR_TEXEL_FORMAT_8888},
+   [PIPE_FORMAT_B8G8R8X8_UNORM] = {COLOUR, TSR_TEXEL_FORMAT_8888},
+   [PIPE_FORMAT_Z24X8_UNORM] = {DEPTH, TSR_TEXEL_FORMAT_Z24},
+   [PIPE_FORMAT_Z24_UNORM_S8_UINT] = {DEPTH, TSR_TEXEL_FORMAT_Z24},
+};
+
+static_assert((COLOUR | DEPTH) <= UINT8_MAX, "the table holds bindings in a byte");
+
+static bool
+can_fetch(enum pipe_format format)
+{
+   const struct util_format_description *desc = util_format_description(format);
+   const struct util_format_channel_description *channel = &desc->channel[0];
+
+   return desc->layout == UTIL_FORMAT_LAYOUT_PLAIN && desc->is_array &&
+          desc->colorspace == UTIL_FORMAT_COLORSPACE_RGB && !channel->pure_integer &&
+          (channel->size == 8 || channel->size == 16 || channel->size == 32);
+}
+
+bool
+tsr_is_format_supported(UNUSED struct pipe_screen *screen, enum pipe_format format,
+                        enum pipe_texture_target target, unsigned samples, unsigned storage_samples,
+                        unsigned bind)
+{
+   if (samples > 1 || storage_samples > 1)
+      return false;
+
+   switch (target) {
+   case PIPE_BUFFER:
+      if (bind == PIPE_BIND_INDEX_BUFFER)
+         return format == PIPE_FORMAT_R8_UINT || format == PIPE_FORMAT_R16_UINT ||
+                format == PIPE_FORMAT_R32_UINT;
+      return bind == PIPE_BIND_VERTEX_BUFFER && can_fetch(format);
+   case PIPE_TEXTURE_1D:
+   case PIPE_TEXTURE_2D:
+   case PIPE_TEXTURE_RECT:
+   case PIPE_TEXTURE_CUBE:
+      bind &= ~(PIPE_BIND_SHARED | PIPE_BIND_SCANOUT | PIPE_BIND_LINEAR);
+      return formats[format].bind && !(bind & ~(unsigned)formats[format].bind);
+   default:
+      return false;
+   }
+}
+
+bool
+tsr_can_sample(enum pipe_format format)
+{
+   return formats[format].bind & TEXTURE;
+}
+
+enum tsr_texel_format
+tsr_texel_format_of(enum pipe_format format)
+{
+   assert(tsr_can_sample(format));
+   return formats[format].texel;
+}
+
+enum tsr_colour_format
+tsr_colour_format_of(enum pipe_format format)
+{
+   return formats[format].texel == TSR_TEXEL_FORMAT_565 ? TSR_COLOUR_FORMAT_565
+                                                        : TSR_COLOUR_FORMAT_8888;
+}
+
+const uint8_t *
+tsr_tile_swizzle(enum pipe_format format)
+{
+   /* Alpha stays on top even if the format has none, because blending reads it there. */
+   static const uint8_t rgba[] = {PIPE_SWIZZLE_X, PIPE_SWIZZLE_Y, PIPE_SWIZZLE_Z, PIPE_SWIZZLE_W};
+   static const uint8_t bgra[] = {PIPE_SWIZZLE_Z, PIPE_SWIZZLE_Y, PIPE_SWIZZLE_X, PIPE_SWIZZLE_W};
+
+   return util_format_description(format)->swizzle[0] == PIPE_SWIZZLE_X ? rgba : bgra;
+}
+
+uint32_t
+tsr_pack_tile_colour(enum pipe_format format, const float colour[4])
+{
+   const uint8_t *swizzle = tsr_tile_swizzle(format);
+   uint32_t packed = 0;
+
+   for (unsigned i = 0; i < 4; i++)
+      packed |= _mesa_float_to_unorm(SATURATE(colour[swizzle[i]]), 8) << (8 * i);
+
+   return packed;
+}

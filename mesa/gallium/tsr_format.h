@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: MIT */
+/* Gallium's formats in the hardware's terms. */
+#pragma once
+
+#include "pipe/p_screen.h"
+
+#include "tsr_spec.h"
+
+bool tsr_is_format_supported(struct pipe_screen *screen, enum pipe_format format,
+                             enum pipe_texture_target target, unsigned samples,
+                             unsigned storage_samples, unsigned bind);
+
+bool tsr_can_sample(enum pipe_format format);
+enum tsr_texel_format tsr_texel_format_of(enum pipe_format format);
+enum tsr_colour_format tsr_colour_format_of(enum pipe_format format);
+
+/* For each byte of the tile buffer, the channel of the colour that it holds. */
+const uint8_t *tsr_tile_swizzle(enum pipe_format format);
+
+/* A colour as the tile buffer holds it. */
+uint32_t tsr_pack_tile_colour(enum pipe_format format, const float colour[4]);

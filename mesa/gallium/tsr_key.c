@@ -1,0 +1,112 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Chooses the variants for a draw. A key holds only the state that matters to
+ * the kind of primitive, so that other changes compile nothing.
+ */
+#include "util/u_prim.h"
+
+#include "tsr_context.h"
+#include "tsr_format.h"
+
+#define FRAGMENT_KEY_STATE                                                                         \
+   (TSR_DIRTY_FRAGMENT_PROGRAM | TSR_DIRTY_RASTERIZER | TSR_DIRTY_FRAMEBUFFER | TSR_DIRTY_BLEND |  \
+    TSR_DIRTY_PRIMITIVE)
+
+#define VERTEX_KEY_STATE                                                                           \
+   (TSR_DIRTY_VERTEX_PROGRAM | TSR_DIRTY_FRAGMENT_PROGRAM | TSR_DIRTY_RASTERIZER |                 \
+    TSR_DIRTY_VERTEX_INPUT | TSR_DIRTY_PRIMITIVE)
+
+static void
+fill_fragment_key(const struct tsr_context *ctx, struct tsr_fragment_key *key)
+{
+   const struct pipe_surface *colour = tsr_colour_surface(&ctx->framebuffer);
+
+   /* With no colour to write, most of the shader and its varyings are dead code. */
+   if (colour && ctx->blend->colour_mask)
+      memcpy(key->swizzle, tsr_tile_swizzle(colour->format), sizeof(key->swizzle));
+   else
+      memset(key->swizzle, PIPE_SWIZZLE_0, sizeof(key->swizzle));
+
+   key->flatshade = ctx->rasterizer->flatshade;
+
+   if (ctx->primitive == MESA_PRIM_POINTS && ctx->rasterizer->point_quad_rasterization)
+      key->sprite_coord_enable = ctx->rasterizer->sprite_coord_enable;
+}
+
+static void
+fill_geometry_key(const struct tsr_context *ctx, struct tsr_geometry_key *key)
+{
+   const struct pipe_rasterizer_state *rast = ctx->rasterizer;
+
+   for (unsigned i = 0; i < tsr_attribute_count(ctx); i++) {
+      const struct pipe_vertex_element *element = &ctx->vertex_elements->elements[i];
+      const struct pipe_vertex_buffer *buffer = &ctx->vertex_buffers[element->vertex_buffer_index];
+
+      key->attributes[i].format = element->src_format;
+      key->attributes[i].aligned =
+         ((buffer->buffer_offset + element->src_offset) | element->src_stride) % 4 == 0;
+   }
+
+   key->primitive = ctx->primitive;
+   key->index_size = ctx->index_size;
+   key->clip_halfz = rast->clip_halfz;
+
+   switch (u_reduced_prim(ctx->primitive)) {
+   case MESA_PRIM_POINTS:
+      key->point_size_per_vertex = rast->point_size_per_vertex;
+      key->sprite_coord_upper_left = rast->sprite_coord_mode == PIPE_SPRITE_COORD_UPPER_LEFT;
+      break;
+   case MESA_PRIM_LINES:
+      key->flatshade_first = rast->flatshade_first;
+      break;
+   default:
+      key->flatshade_first = rast->flatshade_first;
+      key->cull_face = rast->cull_face;
+      key->front_ccw = rast->front_ccw;
+      key->polygon_offset = rast->offset_tri;
+      break;
+   }
+}
+
+static bool
+select_variant(struct tsr_context *ctx, enum pipe_shader_type type, const void *key, size_t size)
+{
+   struct tsr_stage *stage = tsr_stage(ctx, type);
+
+   if (!stage->variant || memcmp(&stage->variant->key, key, size) != 0) {
+      stage->variant = tsr_get_variant(ctx, stage->program, key, size);
+      ctx->dirty |= tsr_stage_dirty(type, TSR_DIRTY_VERTEX_PROGRAM);
+   }
+   return stage->variant;
+}
+
+bool
+tsr_update_variants(struct tsr_context *ctx, enum mesa_prim primitive, unsigned index_size)
+{
+   if (ctx->primitive != primitive || ctx->index_size != index_size) {
+      ctx->primitive = primitive;
+      ctx->index_size = index_size;
+      ctx->dirty |= TSR_DIRTY_PRIMITIVE;
+   }
+
+   if (ctx->dirty & FRAGMENT_KEY_STATE) {
+      struct tsr_fragment_key key;
+      memset(&key, 0, sizeof(key));
+      fill_fragment_key(ctx, &key);
+
+      if (!select_variant(ctx, PIPE_SHADER_FRAGMENT, &key, sizeof(key)))
+         return false;
+   }
+
+   if (ctx->dirty & VERTEX_KEY_STATE) {
+      struct tsr_vertex_key key;
+      memset(&key, 0, sizeof(key));
+      fill_geometry_key(ctx, &key.geometry);
+      memcpy(&key.varyings, &ctx->fragment.variant->compiled.varyings, sizeof(key.varyings));
+
+      if (!select_variant(ctx, PIPE_SHADER_VERTEX, &key, sizeof(key)))
+         return false;
+   }
+
+   return true;
+}

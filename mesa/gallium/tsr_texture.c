@@ -1,0 +1,204 @@
+/* SPDX-License-Identifier: MIT */
+/* Sampler views, samplers, and the table of descriptors that joins them. */
+#include "util/format/u_format.h"
+
+#include "tsr_context.h"
+#include "tsr_format.h"
+
+#define LOD_ONE           256.0f
+#define MAX_LOD           15.0f
+#define LAYER_STRIDE_UNIT 128
+
+static_assert((int)PIPE_SWIZZLE_X == TSR_SWIZZLE_X && (int)PIPE_SWIZZLE_0 == TSR_SWIZZLE_ZERO &&
+                 (int)PIPE_SWIZZLE_1 == TSR_SWIZZLE_ONE,
+              "swizzles are numbered alike");
+
+/* The hardware has no border colour: those modes get the edge's. */
+static enum tsr_wrap
+translate_wrap(enum pipe_tex_wrap wrap)
+{
+   switch (wrap) {
+   case PIPE_TEX_WRAP_REPEAT:
+      return TSR_WRAP_REPEAT;
+   case PIPE_TEX_WRAP_MIRROR_REPEAT:
+      return TSR_WRAP_MIRROR;
+   default:
+      return TSR_WRAP_CLAMP_TO_EDGE;
+   }
+}
+
+static void *
+create_sampler_state(UNUSED struct pipe_context *pctx, const struct pipe_sampler_state *state)
+{
+   static const enum tsr_mip_filter mip_filters[] = {
+      [PIPE_TEX_MIPFILTER_NONE] = TSR_MIP_FILTER_NONE,
+      [PIPE_TEX_MIPFILTER_NEAREST] = TSR_MIP_FILTER_NEAREST,
+      [PIPE_TEX_MIPFILTER_LINEAR] = TSR_MIP_FILTER_LINEAR,
+   };
+
+   struct tsr_sampler_cso *cso = CALLOC_STRUCT(tsr_sampler_cso);
+   if (!cso)
+      return NULL;
+
+   const struct tsr_texture fields = {
+      .mag_linear = state->mag_img_filter == PIPE_TEX_FILTER_LINEAR,
+      .min_linear = state->min_img_filter == PIPE_TEX_FILTER_LINEAR,
+      .mip_filter = mip_filters[state->min_mip_filter],
+      .wrap_s = translate_wrap(state->wrap_s),
+      .wrap_t = translate_wrap(state->wrap_t),
+      .min_lod = util_iround(CLAMP(state->min_lod, 0.0f, MAX_LOD) * LOD_ONE),
+      .max_lod = util_iround(CLAMP(state->max_lod, 0.0f, MAX_LOD) * LOD_ONE),
+      .lod_bias = util_iround(CLAMP(state->lod_bias, -MAX_LOD, MAX_LOD) * LOD_ONE),
+   };
+   tsr_texture_pack(cso->words, &fields);
+   return cso;
+}
+
+static struct pipe_sampler_view *
+create_sampler_view(struct pipe_context *pctx, struct pipe_resource *resource,
+                    const struct pipe_sampler_view *templ)
+{
+   static const uint8_t depth_swizzle[] = {PIPE_SWIZZLE_X, PIPE_SWIZZLE_X, PIPE_SWIZZLE_X,
+                                           PIPE_SWIZZLE_X};
+
+   struct tsr_sampler_view *view =
+      tsr_can_sample(templ->format) ? CALLOC_STRUCT_CL(tsr_sampler_view) : NULL;
+   if (!view)
+      return NULL;
+
+   view->base = *templ;
+   view->base.context = pctx;
+   view->base.texture = NULL;
+   pipe_reference_init(&view->base.reference, 1);
+   pipe_resource_reference(&view->base.texture, resource);
+
+   const struct util_format_description *desc = util_format_description(templ->format);
+   const uint8_t wanted[] = {templ->swizzle_r, templ->swizzle_g, templ->swizzle_b,
+                             templ->swizzle_a};
+   uint8_t swizzle[4];
+   util_format_compose_swizzles(util_format_has_depth(desc) ? depth_swizzle : desc->swizzle, wanted,
+                                swizzle);
+
+   const unsigned width = u_minify(resource->width0, templ->u.tex.first_level);
+   const unsigned height = u_minify(resource->height0, templ->u.tex.first_level);
+   const struct tsr_texture fields = {
+      .format = tsr_texel_format_of(templ->format),
+      .layout = tsr_resource(resource)->layout,
+      .swizzle_r = swizzle[0],
+      .swizzle_g = swizzle[1],
+      .swizzle_b = swizzle[2],
+      .swizzle_a = swizzle[3],
+      .last_level = templ->u.tex.last_level - templ->u.tex.first_level,
+      .max_x = width - 1,
+      .max_y = height - 1,
+      .layer_stride = tsr_resource(resource)->layer_stride / LAYER_STRIDE_UNIT,
+   };
+   tsr_texture_pack(view->words, &fields);
+
+   view->size[0] = (float)width;
+   view->size[1] = (float)height;
+   view->size[2] = (float)(templ->u.tex.last_layer - templ->u.tex.first_layer + 1);
+   return &view->base;
+}
+
+static void
+sampler_view_destroy(UNUSED struct pipe_context *pctx, struct pipe_sampler_view *view)
+{
+   pipe_resource_reference(&view->texture, NULL);
+   FREE_CL(view);
+}
+
+static void
+bind_sampler_states(struct pipe_context *pctx, enum pipe_shader_type type, unsigned start,
+                    unsigned count, void **samplers)
+{
+   struct tsr_context *ctx = tsr_context(pctx);
+
+   for (unsigned i = 0; i < count; i++)
+      tsr_stage(ctx, type)->samplers[start + i] = samplers ? samplers[i] : NULL;
+
+   ctx->dirty |= tsr_stage_dirty(type, TSR_DIRTY_VERTEX_TEXTURES);
+}
+
+static void
+set_sampler_views(struct pipe_context *pctx, enum pipe_shader_type type, unsigned start,
+                  unsigned count, unsigned unbind_count, bool take_ownership,
+                  struct pipe_sampler_view **views)
+{
+   struct tsr_context *ctx = tsr_context(pctx);
+
+   for (unsigned i = 0; i < count + unbind_count; i++) {
+      struct pipe_sampler_view **slot = &tsr_stage(ctx, type)->views[start + i];
+      struct pipe_sampler_view *view = views && i < count ? views[i] : NULL;
+
+      pipe_sampler_view_reference(slot, take_ownership ? NULL : view);
+      *slot = view;
+   }
+
+   ctx->dirty |= tsr_stage_dirty(type, TSR_DIRTY_VERTEX_TEXTURES);
+}
+
+static void
+pack_descriptor(struct tsr_batch *batch, uint32_t *words, const struct tsr_sampler_view *view,
+                const struct tsr_sampler_cso *sampler)
+{
+   struct tsr_resource *rsrc = tsr_resource(view->base.texture);
+   const uint32_t base = tsr_batch_read(batch, rsrc);
+
+   for (unsigned i = 0; i < ARRAY_SIZE(view->words); i++)
+      *words++ = view->words[i] | sampler->words[i];
+
+   for (unsigned l = view->base.u.tex.first_level; l <= view->base.u.tex.last_level; l++) {
+      const struct tsr_texture_level level = {
+         .address = base + tsr_image_offset(rsrc, l, view->base.u.tex.first_layer),
+         .stride = rsrc->levels[l].stride,
+      };
+      tsr_texture_level_pack(words, &level);
+      words += TSR_TEXTURE_LEVEL_BYTES / 4;
+   }
+}
+
+/* With all its fields zero, a descriptor is of one texel. */
+static void
+pack_null_descriptor(struct tsr_batch *batch, uint32_t *words)
+{
+   struct tsr_bo *zeros = batch->ctx->screen->zeros;
+   const struct tsr_texture_level level = {.address = zeros->address};
+
+   tsr_batch_use_bo(batch, zeros, TSR_READ);
+   tsr_texture_level_pack(words + TSR_TEXTURE_BYTES / 4, &level);
+}
+
+void
+tsr_emit_textures(struct tsr_batch *batch, struct tsr_stage *stage)
+{
+   const unsigned count = stage->program->texture_count;
+   uint32_t table[TSR_MAX_TEXTURES][TSR_TEXTURE_STRIDE / 4];
+
+   for (unsigned i = 0; i < count; i++) {
+      const struct tsr_sampler_view *view = (const struct tsr_sampler_view *)stage->views[i];
+
+      memset(table[i], 0, sizeof(table[i]));
+
+      if (view && stage->samplers[i]) {
+         pack_descriptor(batch, table[i], view, stage->samplers[i]);
+         memcpy(stage->params.texture_size[i], view->size, sizeof(view->size));
+      } else {
+         pack_null_descriptor(batch, table[i]);
+      }
+   }
+
+   stage->shader.textures =
+      count ? tsr_batch_upload(batch, table, count * TSR_TEXTURE_STRIDE, TSR_TEXTURE_STRIDE) : 0;
+}
+
+void
+tsr_context_init_textures(struct pipe_context *pctx)
+{
+   pctx->create_sampler_state = create_sampler_state;
+   pctx->bind_sampler_states = bind_sampler_states;
+   pctx->delete_sampler_state = tsr_delete_cso;
+   pctx->create_sampler_view = create_sampler_view;
+   pctx->sampler_view_destroy = sampler_view_destroy;
+   pctx->set_sampler_views = set_sampler_views;
+}
