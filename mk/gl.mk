@@ -1,0 +1,10 @@
+# SPDX-License-Identifier: MIT
+#
+# OpenGL ES cases with analytic expectations, run through Mesa.
+
+build/tests/gl/cases: LDLIBS += -lEGL -lGLESv2 -lz
+build/tests/gl/cases: $(call objects,$(wildcard tests/gl/*.c))
+	$(LINK)
+
+tests/gl/run: build/tests/gl/cases sim-model
+TESTS += tests/gl/run
