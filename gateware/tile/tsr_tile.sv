@@ -95,7 +95,8 @@ module tsr_tile
   logic late_z_push, late_z_valid, late_room, late_busy, late_claim, blend;
   pair_t src;
 
-  logic tested_valid, queued_valid, queued_ready, packed_valid, packed_room, launched_valid, launched_ready;
+  logic tested_valid, queued_valid, queued_ready;
+  logic packed_valid, packed_room, launched_valid, launched_ready;
   entry_t tested, queued, packed_entry, launched;
   logic [9:0] queued_count, launched_count;
   logic front_idle, packer_idle, unused_queue_room;
@@ -125,7 +126,7 @@ module tsr_tile
       .late_room_i   (late_room),
       .late_busy_i   (late_busy),
       .late_claim_i  (late_claim),
-      .room_i        (queued_count < 10'd496),
+      .room_i        (has_room(queued_count)),
       .entry_valid_o (tested_valid),
       .entry_o       (tested),
       .idle_o        (front_idle)
@@ -203,7 +204,7 @@ module tsr_tile
       .blend_o        (blend),
       .src_o          (src),
       .blend_mask_o   (blend_mask),
-      .finish_room_i  (finished_count < 6'd24),
+      .finish_room_i  (finished_count >> 3 != 6'd3 && !finished_count[5]),
       .finish_o       (finish),
       .finish_kind_o  (finish_kind),
       .finish_buffer_o(finish_buffer),
@@ -211,7 +212,9 @@ module tsr_tile
   );
 
   always_ff @(posedge clk_i) begin
-    hungry_o               <= front_idle && queued_count == '0 && packer_idle && launched_count < 10'd7;
+    hungry_o <= front_idle && queued_count == '0 && packer_idle && launched_count[9:3] == '0 &&
+                launched_count[2:0] != 3'd7;
+
     event_fragment_warps_o <= launch_valid_o && launch_ready_i;
   end
 

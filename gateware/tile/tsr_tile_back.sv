@@ -164,7 +164,7 @@ module tsr_tile_back
       .count_o    (plane_count)
   );
 
-  assign late_room_o = plane_count < 10'd448;
+  assign late_room_o = has_room(plane_count);
   assign late_busy_o = plane_count != '0 || late_q[1];
 
   assign finish_kind_o   = slot_q[Slots-1].entry.kind;

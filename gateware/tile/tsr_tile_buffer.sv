@@ -57,7 +57,7 @@ module tsr_tile_buffer
     read_bank_q <= pos_i.x[0] ^ odd_i;
     if (reading_q) pair_o <= read_data[read_bank_q] ^ {2{key_i}};
 
-    top_strb_q <= strb_i;
+    top_strb_q <= rst_i ? '0 : strb_i;
   end
 
   for (genvar bank = 0; bank < 2; bank++) begin : g_bank

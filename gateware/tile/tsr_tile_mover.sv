@@ -191,6 +191,7 @@ module tsr_tile_mover
 
   tsr_tile_unpack u_unpack (
       .clk_i,
+      .rst_i,
       .valid_i (rd_rsp_i.valid),
       .data_i  (rd_rsp_i.data),
       .map_i   (is_map),
@@ -238,7 +239,7 @@ module tsr_tile_mover
   assign idle_o      = packer_idle && queued == '0 && !wr_valid_o;
 
   always_ff @(posedge clk_i) begin
-    room_q <= queued < 10'd496;
+    room_q <= has_room(queued);
     if (queue_ready) wr_valid_o <= queue_valid;
     if (queue_ready && queue_valid) wr_o <= queue_beat;
     if (rst_i) wr_valid_o <= 1'b0;

@@ -45,40 +45,34 @@ module tsr_tile_pack
     rd_req_t burst;
   } stage_t;
 
-  // round(v * 31 / 255) is (v + 3) / 8, less a correction that grows with v. It can
-  // wait for the last value that it changes, so it needs only v's top bits.
-  function automatic logic [4:0] round5(logic [7:0] v);
-    logic [7:0] offset;
-
-    case (v[7:3]) inside
-      [0 : 3]:   offset = 8'd3;
-      [4 : 8]:   offset = 8'd2;
-      [9 : 12]:  offset = 8'd1;
-      [13 : 18]: offset = 8'd0;
-      [19 : 22]: offset = -8'd1;
-      [23 : 27]: offset = -8'd2;
-      default:   offset = -8'd3;
-    endcase
-    return 5'(8'(v + offset) >> 3);
+  // Which bytes below 128 round to one more than their top `bits` bits.
+  function automatic logic [127:0] rounds_up(int bits);
+    for (int v = 0; v < 128; v++) rounds_up[v] = (v * (2 ** bits - 1) + 127) / 255 != v >> (8 - bits);
   endfunction
 
-  // Likewise round(v * 63 / 255).
-  function automatic logic [5:0] round6(logic [7:0] v);
-    logic [7:0] offset;
+  localparam logic [127:0] Up5 = rounds_up(5);
+  localparam logic [127:0] Up6 = rounds_up(6);
 
-    case (v[7:2]) inside
-      [0 : 20]:  offset = 8'd1;
-      [21 : 42]: offset = 8'd0;
-      default:   offset = -8'd1;
-    endcase
-    return 6'(8'(v + offset) >> 2);
-  endfunction
+  // Rounding is symmetric about the middle, so the upper half is the lower one
+  // inverted. This takes under half the LUTs of a table or an adder.
+  function automatic logic [15:0] round(logic [23:0] pixel);
+    logic [2:0][5:0] rounded;
 
-  function automatic logic [31:0] round_pair(logic [23:0] left, logic [23:0] right);
-    return {
-      round5(right[23:16]), round6(right[15:8]), round5(right[7:0]),
-      round5(left[23:16]), round6(left[15:8]), round5(left[7:0])
-    };
+    for (int c = 0; c < 3; c++) begin
+      logic [7:0] v;
+      logic [6:0] low;
+      logic carry;
+
+      v          = pixel[8*c+:8];
+      low        = v[6:0] ^ {7{v[7]}};
+      carry      = c == 1 ? Up6[low] : Up5[low];
+      rounded[c] = v[7:2];
+      for (int i = c == 1 ? 2 : 3; i < 7; i++) begin
+        rounded[c][i-2] ^= carry;
+        carry &= low[i];
+      end
+    end
+    return {rounded[2][5:1], rounded[1], rounded[0][5:1]};
   endfunction
 
   logic [6:1] valid_q;
@@ -118,8 +112,13 @@ module tsr_tile_pack
       plain = !stage_q[5].is_map && !stage_q[5].is_565;
       for (int i = 0; i < 2; i++) plain_q[i] <= plain && stage_q[5].image == 1'(i) ? first_q[i] : '0;
       map_beat_q <= stage_q[5].is_map ? map_q : '0;
-      if (stage_q[5].is_map || !stage_q[5].is_565) rounded_q <= '0;
-      else rounded_q <= {round_pair(second_q[0], second_q[1]), round_pair(first_q[Colour][0][23:0], first_q[Colour][1][23:0])};
+      rounded_q  <= '0;
+      if (stage_q[5].is_565 && !stage_q[5].is_map) begin
+        for (int i = 0; i < 2; i++) begin
+          rounded_q[16*i+:16]    <= round(first_q[Colour][i][23:0]);
+          rounded_q[32+16*i+:16] <= round(second_q[i]);
+        end
+      end
     end
   end
 

@@ -92,6 +92,11 @@ package tsr_tile_pkg;
     logic [4:0] last_y;
   } extent_t;
 
+  // Whether a queue of 512 can take all that a pipeline holds. A comparison would cost a carry chain.
+  function automatic logic has_room(logic [9:0] count);
+    return count >> 4 != 10'd31 && !count[9];
+  endfunction
+
   function automatic logic move_is_map(move_e op);
     return op inside {MoveLoadMap, MoveStoreMap};
   endfunction

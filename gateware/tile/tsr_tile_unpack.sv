@@ -8,6 +8,7 @@ module tsr_tile_unpack
   import tsr_tile_pkg::*;
 (
     input logic clk_i,
+    input logic rst_i,
 
     input logic        valid_i,
     input logic [63:0] data_i,
@@ -30,7 +31,7 @@ module tsr_tile_unpack
   assign map_o = beat_q[0];
 
   always_ff @(posedge clk_i) begin
-    valid_q <= 2'(valid_i && !map_i) << image_i;
+    valid_q <= 2'(valid_i && !map_i && !rst_i) << image_i;
     if (valid_i) begin
       is_565_q <= is_565_i;
       beat_q   <= odd_i && (map_i || is_565_i) ? {data_i[31:0], data_i[63:32]} : data_i;

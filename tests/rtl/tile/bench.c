@@ -43,7 +43,7 @@ random_passes(void)
 {
    const char *count = getenv("PASSES");
 
-   return count ? strtoul(count, NULL, 0) : 150;
+   return count ? strtoul(count, NULL, 0) : 400;
 }
 
 bool
@@ -69,7 +69,7 @@ bench_next(uint32_t target[8], uint32_t setup[8], unsigned *rough, unsigned *res
    memset(tb_model_mem.counters, 0, sizeof(tb_model_mem.counters));
    mock_start(&scene);
    strays = 0;
-   abandoned = !steady && tb_below(10) == 0;
+   abandoned = !steady && tb_below(5) == 0;
 
    tsr_cmd_target_pack(target, &scene.pass.target);
    tsr_cmd_begin_pack(setup, &scene.pass.setup);
