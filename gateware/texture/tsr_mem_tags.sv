@@ -52,10 +52,12 @@ module tsr_mem_tags
   localparam int Lifetime = 224;
   localparam int MaxAhead = 28;  // and one more, as the check is a clock old
 
-  // What each higher address bit flips in the index.
+  // What each higher address bit flips in the index. These come from a search for
+  // few collisions between nearby texels at common widths, and between buffers
+  // that are aligned alike.
   localparam logic [IndexBits-1:0] Hash[6+IndexBits:31] = '{
-      9'h1f0, 9'h150, 9'h130, 9'h110, 9'h008, 9'h0a4, 9'h142, 9'h061, 9'h188,
-      9'h014, 9'h102, 9'h081, 9'h048, 9'h020, 9'h010, 9'h004, 9'h040
+      9'h048, 9'h190, 9'h134, 9'h0c0, 9'h19c, 9'h108, 9'h158, 9'h0b0, 9'h061,
+      9'h041, 9'h110, 9'h060, 9'h080, 9'h040, 9'h122, 9'h084, 9'h021
   };
 
   typedef logic [IndexBits-1:0] index_t;

@@ -26,27 +26,24 @@ module tsr_tex_lod
     output logic signed [13:0] lod_o  // 8 fraction bits
 );
   localparam int LogBits = 10;
+  localparam int Entries = 1 << LogBits;
 
   // Takes away the coordinates' 21 fraction bits, and rounds to the result's 8.
   localparam logic signed [15:0] Offset = 16'(2 - (21 << LogBits));
 
-  // log2(1 + index / 1024), rounded. Each squaring gives one more bit.
-  function automatic logic [LogBits-1:0] log2_entry(int index);
-    logic [63:0] x = (64'(index) + (64'd1 << LogBits)) << (30 - LogBits);
-    logic [LogBits:0] log = '0;
-    for (int i = LogBits; i >= 0; i--) begin
-      x      = (x * x) >> 30;
-      log[i] = x[31];
-      x      = x >> x[31];
+  typedef logic [LogBits-1:0] table_t[Entries];
+
+  function automatic table_t logarithms();
+    table_t result;
+    for (int i = 0; i < Entries; i++) begin
+      result[i] = LogBits'(int'(Entries * $ln(1.0 + real'(i) / Entries) / $ln(2.0)));
     end
-    return log[LogBits:1] + LogBits'(log[0]);
+    return result;
   endfunction
 
-  (* rom_style = "block" *) logic [LogBits-1:0] log2_table[1 << LogBits];
+  localparam table_t Logarithms = logarithms();
 
-  initial begin
-    for (int i = 0; i < 1 << LogBits; i++) log2_table[i] = log2_entry(i);
-  end
+  (* rom_style = "block" *) table_t log2_table = Logarithms;
 
   logic [11:1] at_q;  // at_q[n]: some quad is at its step n
   logic [31:0] s_q, t_q, ds_q, dt_q, dt_late_q, dt_later_q;
