@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+#ifndef __TSR_DEVICE_H__
+#define __TSR_DEVICE_H__
+
+#include <linux/io.h>
+#include <linux/kref.h>
+#include <linux/mutex.h>
+
+#include <drm/drm_device.h>
+#include <drm/gpu_scheduler.h>
+
+#include "tsr_kms.h"
+#include "tsr_regs.h"
+#include "tsr_ring.h"
+#include "tsr_vm.h"
+
+/**
+ * struct tsr_device - A GPU and its display engine
+ * @drm: The DRM device.
+ * @regs: The register window.
+ * @id: The ID register.
+ * @coherent: Whether the GPU's accesses snoop the CPU's caches.
+ * @vm_lock: Guards every address space, and each buffer's list of mappings.
+ * @ring: The hardware's queue.
+ * @sched: Feeds @ring.
+ * @sched_wq: Runs all of the scheduler's work, one item at a time.
+ * @jobs: How many jobs exist, which the scheduler must outlive.
+ * @display: The display engine.
+ */
+struct tsr_device {
+	struct drm_device drm;
+	void __iomem *regs;
+	u32 id;
+	bool coherent;
+
+	struct mutex vm_lock;
+	struct tsr_ring ring;
+
+	struct drm_gpu_scheduler sched;
+	struct workqueue_struct *sched_wq;
+	atomic_t jobs;
+
+	struct tsr_display display;
+};
+
+/**
+ * struct tsr_file - An open file, which lasts until its jobs are gone too
+ * @ref: Held by the DRM file and by each job.
+ * @vm: Its address space.
+ * @entity: Its queue of jobs.
+ * @submit_lock: Keeps jobs in the order of their fences on the way to @entity.
+ * @faults: How many of its jobs have faulted or hung.
+ * @busy_ns: How long its jobs have run. Guarded by &tsr_ring.lock.
+ */
+struct tsr_file {
+	struct kref ref;
+	struct tsr_vm vm;
+	struct drm_sched_entity entity;
+	struct mutex submit_lock;
+	atomic_t faults;
+	u64 busy_ns;
+};
+
+static inline struct tsr_device *to_tsr_device(struct drm_device *drm)
+{
+	return container_of(drm, struct tsr_device, drm);
+}
+
+static inline u32 tsr_read(struct tsr_device *tdev, u32 reg)
+{
+	return readl(tdev->regs + reg);
+}
+
+static inline void tsr_write(struct tsr_device *tdev, u32 reg, u32 value)
+{
+	writel(value, tdev->regs + reg);
+}
+
+void tsr_file_put(struct tsr_file *tfile);
+
+/* For the bus glue. tsr_probe() sets the device's driver data. */
+int tsr_probe(struct device *dev, void __iomem *regs, int irq);
+void tsr_remove(struct device *dev);
+void tsr_shutdown(struct device *dev);
+
+extern struct platform_driver tsr_platform_driver;
+extern struct pci_driver tsr_pci_driver;
+
+#endif

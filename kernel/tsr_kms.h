@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+#ifndef __TSR_KMS_H__
+#define __TSR_KMS_H__
+
+#include <linux/irqreturn.h>
+
+#include <drm/drm_connector.h>
+#include <drm/drm_crtc.h>
+#include <drm/drm_encoder.h>
+#include <drm/drm_framebuffer.h>
+#include <drm/drm_plane.h>
+
+#include "tsr_vm.h"
+
+/**
+ * struct tsr_framebuffer - A framebuffer, which the display can reach all its life
+ * @base: The DRM framebuffer.
+ * @mapping: Its buffer in the display's address space.
+ */
+struct tsr_framebuffer {
+	struct drm_framebuffer base;
+	struct tsr_mapping *mapping;
+};
+
+/**
+ * struct tsr_planes - Values for the double-buffered registers
+ * @primary_control: The primary plane's bits of DISPLAY_CONTROL.
+ * @primary: DISPLAY_PRIMARY.
+ * @stride: DISPLAY_STRIDE.
+ * @cursor_control: The cursor's bits of DISPLAY_CONTROL.
+ * @cursor: DISPLAY_CURSOR.
+ * @position: DISPLAY_CURSOR_POSITION.
+ */
+struct tsr_planes {
+	u32 primary_control;
+	u32 primary;
+	u32 stride;
+	u32 cursor_control;
+	u32 cursor;
+	u32 position;
+};
+
+/**
+ * struct tsr_display - The one display pipeline
+ * @vm: Where the framebuffers are mapped.
+ * @clocks: A bit for each pixel clock that the system has.
+ * @primary: The primary plane.
+ * @cursor: The cursor plane.
+ * @crtc: The CRTC.
+ * @encoder: The encoder.
+ * @connector: The connector.
+ * @planes: What the next flush will write. This and the next two are guarded
+ *	by &drm_device.event_lock.
+ * @event: To be sent once the hardware has latched the last flush.
+ * @request: The bit of DISPLAY_COMMIT that @event waits for.
+ * @crc_enabled: Whether each frame's CRC is reported.
+ * @underruns: How many frames have run out of data.
+ */
+struct tsr_display {
+	struct tsr_vm vm;
+	u32 clocks;
+
+	struct drm_plane primary;
+	struct drm_plane cursor;
+	struct drm_crtc crtc;
+	struct drm_encoder encoder;
+	struct drm_connector connector;
+
+	struct tsr_planes planes;
+	struct drm_pending_vblank_event *event;
+	u32 request;
+
+	bool crc_enabled;
+	atomic_t underruns;
+};
+
+static inline struct tsr_framebuffer *to_tsr_framebuffer(struct drm_framebuffer *fb)
+{
+	return container_of(fb, struct tsr_framebuffer, base);
+}
+
+int tsr_kms_init(struct tsr_device *tdev);
+int tsr_kms_find_clock(struct tsr_device *tdev, int khz);
+
+int tsr_planes_init(struct tsr_device *tdev);
+
+int tsr_crtc_init(struct tsr_device *tdev);
+void tsr_crtc_move_cursor(struct tsr_device *tdev, u32 position);
+irqreturn_t tsr_crtc_irq(struct tsr_device *tdev);
+
+#endif

@@ -1,0 +1,203 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * The primary plane, which fills the screen, and the cursor. Neither scales. An
+ * update only records values, and the CRTC writes them all together.
+ */
+
+#include <linux/bitfield.h>
+
+#include <drm/drm_atomic.h>
+#include <drm/drm_atomic_helper.h>
+#include <drm/drm_fourcc.h>
+
+#include "tsr_device.h"
+
+#define TSR_CURSOR_PITCH	(TSR_DISPLAY_CURSOR_SIZE * 4)
+#define TSR_CURSOR_BYTES	(TSR_DISPLAY_CURSOR_SIZE * TSR_CURSOR_PITCH)
+
+/* The bits of the address that an asynchronous flip does not latch. */
+#define TSR_BEAT_MASK		7
+
+static u32 tsr_fb_address(struct drm_framebuffer *fb)
+{
+	return to_tsr_framebuffer(fb)->mapping->node.start + fb->offsets[0];
+}
+
+static u32 tsr_primary_address(const struct drm_plane_state *state)
+{
+	struct drm_framebuffer *fb = state->fb;
+
+	return tsr_fb_address(fb) + (state->src.y1 >> 16) * fb->pitches[0] +
+	       (state->src.x1 >> 16) * fb->format->cpp[0];
+}
+
+static int tsr_plane_check(struct drm_plane_state *new, bool can_position)
+{
+	struct drm_crtc_state *crtc_state = NULL;
+
+	if (new->crtc)
+		crtc_state = drm_atomic_get_new_crtc_state(new->state, new->crtc);
+
+	return drm_atomic_helper_check_plane_state(new, crtc_state, DRM_PLANE_NO_SCALING,
+						   DRM_PLANE_NO_SCALING, can_position, true);
+}
+
+static bool tsr_primary_can_flip_async(const struct drm_plane_state *old,
+				       const struct drm_plane_state *new)
+{
+	return old->visible && new->visible && old->fb->pitches[0] == new->fb->pitches[0] &&
+	       old->fb->format->cpp[0] == new->fb->format->cpp[0] &&
+	       !((tsr_primary_address(old) ^ tsr_primary_address(new)) & TSR_BEAT_MASK);
+}
+
+static int tsr_primary_atomic_check(struct drm_plane *plane, struct drm_atomic_state *state)
+{
+	struct drm_plane_state *old = drm_atomic_get_old_plane_state(state, plane);
+	struct drm_plane_state *new = drm_atomic_get_new_plane_state(state, plane);
+	struct drm_crtc *crtc = &to_tsr_device(plane->dev)->display.crtc;
+	struct drm_crtc_state *crtc_state = drm_atomic_get_new_crtc_state(state, crtc);
+	int ret;
+
+	ret = tsr_plane_check(new, false);
+	if (ret)
+		return ret;
+
+	if (crtc_state && crtc_state->async_flip && !tsr_primary_can_flip_async(old, new))
+		return -EINVAL;
+	return 0;
+}
+
+static void tsr_primary_atomic_update(struct drm_plane *plane, struct drm_atomic_state *state)
+{
+	struct drm_plane_state *new = drm_atomic_get_new_plane_state(state, plane);
+	struct tsr_planes *planes = &to_tsr_device(plane->dev)->display.planes;
+
+	guard(spinlock_irq)(&plane->dev->event_lock);
+
+	planes->primary_control = 0;
+	if (!new->visible)
+		return;
+
+	planes->primary_control = TSR_DISPLAY_CONTROL_PRIMARY_MASK;
+	if (new->fb->format->format == DRM_FORMAT_RGB565)
+		planes->primary_control |= TSR_DISPLAY_CONTROL_RGB565_MASK;
+	planes->primary = tsr_primary_address(new);
+	planes->stride = new->fb->pitches[0];
+}
+
+/* The hardware clips the cursor to the screen, but cannot crop it. */
+static int tsr_cursor_atomic_check(struct drm_plane *plane, struct drm_atomic_state *state)
+{
+	struct drm_plane_state *new = drm_atomic_get_new_plane_state(state, plane);
+
+	if (new->fb && (new->src_x || new->src_y || new->crtc_w != TSR_DISPLAY_CURSOR_SIZE ||
+			new->crtc_h != TSR_DISPLAY_CURSOR_SIZE ||
+			new->fb->pitches[0] != TSR_CURSOR_PITCH ||
+			!IS_ALIGNED(tsr_fb_address(new->fb), TSR_CURSOR_BYTES)))
+		return -EINVAL;
+
+	return tsr_plane_check(new, true);
+}
+
+/* Position 0 is just off the screen. */
+static u32 tsr_cursor_position(const struct drm_plane_state *state)
+{
+	if (!state->visible)
+		return 0;
+
+	return FIELD_PREP(TSR_DISPLAY_POSITION_X_MASK, state->crtc_x + TSR_DISPLAY_CURSOR_SIZE) |
+	       FIELD_PREP(TSR_DISPLAY_POSITION_Y_MASK, state->crtc_y + TSR_DISPLAY_CURSOR_SIZE);
+}
+
+static void tsr_cursor_atomic_update(struct drm_plane *plane, struct drm_atomic_state *state)
+{
+	struct drm_plane_state *new = drm_atomic_get_new_plane_state(state, plane);
+	struct tsr_planes *planes = &to_tsr_device(plane->dev)->display.planes;
+
+	guard(spinlock_irq)(&plane->dev->event_lock);
+
+	planes->cursor_control = new->fb ? TSR_DISPLAY_CONTROL_CURSOR_MASK : 0;
+	planes->cursor = new->fb ? tsr_fb_address(new->fb) : 0;
+	planes->position = tsr_cursor_position(new);
+}
+
+/* Moving the cursor frees nothing, so it need not wait for a flip or a vblank. */
+static int tsr_cursor_atomic_async_check(struct drm_plane *plane, struct drm_atomic_state *state)
+{
+	struct drm_plane_state *old = drm_atomic_get_old_plane_state(state, plane);
+	struct drm_plane_state *new = drm_atomic_get_new_plane_state(state, plane);
+
+	if (new->fb != old->fb || !drm_atomic_get_new_crtc_state(state, new->crtc)->active)
+		return -EINVAL;
+	return 0;
+}
+
+static void tsr_cursor_atomic_async_update(struct drm_plane *plane, struct drm_atomic_state *state)
+{
+	struct drm_plane_state *new = drm_atomic_get_new_plane_state(state, plane);
+
+	plane->state->crtc_x = new->crtc_x;
+	plane->state->crtc_y = new->crtc_y;
+	plane->state->src = new->src;
+	plane->state->dst = new->dst;
+	plane->state->visible = new->visible;
+	tsr_crtc_move_cursor(to_tsr_device(plane->dev), tsr_cursor_position(new));
+}
+
+static const struct drm_plane_helper_funcs tsr_primary_helper_funcs = {
+	.atomic_check = tsr_primary_atomic_check,
+	.atomic_update = tsr_primary_atomic_update,
+};
+
+static const struct drm_plane_helper_funcs tsr_cursor_helper_funcs = {
+	.atomic_check = tsr_cursor_atomic_check,
+	.atomic_update = tsr_cursor_atomic_update,
+	.atomic_async_check = tsr_cursor_atomic_async_check,
+	.atomic_async_update = tsr_cursor_atomic_async_update,
+};
+
+static const struct drm_plane_funcs tsr_plane_funcs = {
+	.update_plane = drm_atomic_helper_update_plane,
+	.disable_plane = drm_atomic_helper_disable_plane,
+	.destroy = drm_plane_cleanup,
+	.reset = drm_atomic_helper_plane_reset,
+	.atomic_duplicate_state = drm_atomic_helper_plane_duplicate_state,
+	.atomic_destroy_state = drm_atomic_helper_plane_destroy_state,
+};
+
+/* Premultiplied alpha over a black background is the same as no alpha. */
+static const u32 tsr_primary_formats[] = {
+	DRM_FORMAT_XRGB8888,
+	DRM_FORMAT_ARGB8888,
+	DRM_FORMAT_RGB565,
+};
+
+static const u32 tsr_cursor_formats[] = {
+	DRM_FORMAT_ARGB8888,
+};
+
+static const u64 tsr_modifiers[] = {
+	DRM_FORMAT_MOD_LINEAR,
+	DRM_FORMAT_MOD_INVALID,
+};
+
+int tsr_planes_init(struct tsr_device *tdev)
+{
+	struct tsr_display *display = &tdev->display;
+	int ret;
+
+	ret = drm_universal_plane_init(&tdev->drm, &display->primary, 0, &tsr_plane_funcs,
+				       tsr_primary_formats, ARRAY_SIZE(tsr_primary_formats),
+				       tsr_modifiers, DRM_PLANE_TYPE_PRIMARY, "primary");
+	if (ret)
+		return ret;
+	drm_plane_helper_add(&display->primary, &tsr_primary_helper_funcs);
+
+	ret = drm_universal_plane_init(&tdev->drm, &display->cursor, 0, &tsr_plane_funcs,
+				       tsr_cursor_formats, ARRAY_SIZE(tsr_cursor_formats),
+				       tsr_modifiers, DRM_PLANE_TYPE_CURSOR, "cursor");
+	if (ret)
+		return ret;
+	drm_plane_helper_add(&display->cursor, &tsr_cursor_helper_funcs);
+	return 0;
+}

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+#ifndef __TSR_RING_H__
+#define __TSR_RING_H__
+
+#include <linux/irqreturn.h>
+#include <linux/ktime.h>
+#include <linux/mutex.h>
+#include <linux/spinlock.h>
+
+#include "tsr_vm.h"
+
+struct dma_fence;
+struct tsr_job;
+
+/**
+ * struct tsr_ring - The queue of jobs that the hardware reads
+ * @page: Its entries.
+ * @hw_lock: Orders writes to the ring, TLB flushes and resets, and guards the next five.
+ * @tail: The next entry to fill.
+ * @seqno: That of the newest job.
+ * @stall_limit: What the watchdog's register holds.
+ * @job_limit: Likewise.
+ * @stopped: The device is gone, or did not come out of a reset. Every job fails.
+ * @lock: Guards the rest, and is the fences' lock.
+ * @jobs: The unfinished jobs, oldest first.
+ * @started: When the oldest of them began to run.
+ * @faulted: The interrupts are masked until the next reset.
+ * @fence_context: That of the hardware's fences.
+ */
+struct tsr_ring {
+	struct tsr_page page;
+
+	struct mutex hw_lock;
+	u32 tail;
+	u32 seqno;
+	u32 stall_limit;
+	u32 job_limit;
+	bool stopped;
+
+	spinlock_t lock;
+	struct list_head jobs;
+	ktime_t started;
+	bool faulted;
+	u64 fence_context;
+};
+
+int tsr_ring_init(struct tsr_device *tdev);
+void tsr_ring_stop(struct tsr_device *tdev);
+
+struct dma_fence *tsr_ring_submit(struct tsr_device *tdev, struct tsr_job *job);
+void tsr_ring_flush_tlb(struct tsr_device *tdev, struct tsr_vm *vm);
+
+irqreturn_t tsr_ring_irq(struct tsr_device *tdev);
+void tsr_ring_handle_fault(struct tsr_device *tdev);
+void tsr_ring_handle_timeout(struct tsr_device *tdev, struct tsr_job *job);
+
+#endif

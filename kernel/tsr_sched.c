@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* The life of a job, and the scheduler that holds it until its dependencies are met. */
+
+#include <linux/wait_bit.h>
+
+#include <drm/drm_file.h>
+#include <drm/drm_managed.h>
+
+#include "tsr_device.h"
+#include "tsr_sched.h"
+
+/* Enough to hide a slow CPU's latency, and few enough that clients take turns. */
+#define TSR_JOBS_IN_RING	4
+
+/* Well beyond the hardware's watchdog. */
+#define TSR_JOB_TIMEOUT		(60 * HZ)
+
+static_assert(TSR_JOBS_IN_RING < TSR_RING_ENTRIES);
+
+static struct tsr_job *to_tsr_job(struct drm_sched_job *base)
+{
+	return container_of(base, struct tsr_job, base);
+}
+
+struct tsr_job *tsr_job_create(struct drm_file *file, u32 max_mappings)
+{
+	struct tsr_file *tfile = file->driver_priv;
+	struct tsr_job *job;
+	int ret = -ENOMEM;
+
+	job = kvzalloc(struct_size(job, mappings, max_mappings), GFP_KERNEL_ACCOUNT);
+	if (!job)
+		return ERR_PTR(-ENOMEM);
+
+	job->fence = kzalloc(sizeof(*job->fence), GFP_KERNEL);
+	if (job->fence)
+		ret = drm_sched_job_init(&job->base, &tfile->entity, 1, NULL, file->client_id);
+	if (ret) {
+		kfree(job->fence);
+		kvfree(job);
+		return ERR_PTR(ret);
+	}
+
+	kref_get(&tfile->ref);
+	job->file = tfile;
+	job->pid = task_tgid_nr(current);
+	get_task_comm(job->comm, current->group_leader);
+	atomic_inc(&tfile->vm.tdev->jobs);
+	return job;
+}
+
+void tsr_job_free(struct tsr_job *job)
+{
+	struct tsr_device *tdev = job->file->vm.tdev;
+
+	drm_sched_job_cleanup(&job->base);
+
+	if (job->fence->ops)
+		dma_fence_put(job->fence);
+	else
+		kfree(job->fence);
+
+	for (u32 i = 0; i < job->mapping_count; i++)
+		tsr_mapping_put(job->mappings[i]);
+	tsr_file_put(job->file);
+	kvfree(job);
+
+	if (atomic_dec_and_test(&tdev->jobs))
+		wake_up_var(&tdev->jobs);
+}
+
+static struct dma_fence *tsr_sched_run_job(struct drm_sched_job *base)
+{
+	struct tsr_job *job = to_tsr_job(base);
+
+	return tsr_ring_submit(job->file->vm.tdev, job);
+}
+
+static enum drm_gpu_sched_stat tsr_sched_timedout_job(struct drm_sched_job *base)
+{
+	struct tsr_job *job = to_tsr_job(base);
+
+	/*
+	 * The ring recovers by itself and signals the job, so hand it back to be
+	 * freed in the usual way. That work is on this queue, and cannot race.
+	 */
+	scoped_guard(spinlock, &base->sched->job_list_lock)
+		list_add(&base->list, &base->sched->pending_list);
+
+	tsr_ring_handle_timeout(job->file->vm.tdev, job);
+	return DRM_GPU_SCHED_STAT_NOMINAL;
+}
+
+static void tsr_sched_free_job(struct drm_sched_job *base)
+{
+	tsr_job_free(to_tsr_job(base));
+}
+
+static const struct drm_sched_backend_ops tsr_sched_ops = {
+	.run_job = tsr_sched_run_job,
+	.timedout_job = tsr_sched_timedout_job,
+	.free_job = tsr_sched_free_job,
+};
+
+static void tsr_sched_fini(struct drm_device *drm, void *data)
+{
+	struct tsr_device *tdev = to_tsr_device(drm);
+
+	wait_var_event(&tdev->jobs, !atomic_read(&tdev->jobs));
+	drm_sched_fini(&tdev->sched);
+	destroy_workqueue(tdev->sched_wq);
+}
+
+int tsr_sched_init(struct tsr_device *tdev)
+{
+	struct drm_sched_init_args args = {
+		.ops = &tsr_sched_ops,
+		.num_rqs = DRM_SCHED_PRIORITY_COUNT,
+		.credit_limit = TSR_JOBS_IN_RING,
+		.timeout = TSR_JOB_TIMEOUT,
+		.name = KBUILD_MODNAME,
+		.dev = tdev->drm.dev,
+	};
+	int ret;
+
+	tdev->sched_wq = alloc_ordered_workqueue(KBUILD_MODNAME, WQ_MEM_RECLAIM | WQ_HIGHPRI);
+	if (!tdev->sched_wq)
+		return -ENOMEM;
+
+	args.submit_wq = tdev->sched_wq;
+	args.timeout_wq = tdev->sched_wq;
+	ret = drm_sched_init(&tdev->sched, &args);
+	if (ret) {
+		destroy_workqueue(tdev->sched_wq);
+		return ret;
+	}
+
+	return drmm_add_action_or_reset(&tdev->drm, tsr_sched_fini, NULL);
+}

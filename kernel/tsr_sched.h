@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+#ifndef __TSR_SCHED_H__
+#define __TSR_SCHED_H__
+
+#include <linux/sched.h>
+
+#include <drm/gpu_scheduler.h>
+
+#include "tsr_regs.h"
+
+/* Every command has this size. */
+#define TSR_COMMAND_BYTES	TSR_CMD_END_BYTES
+
+struct drm_device;
+struct tsr_device;
+struct tsr_file;
+
+/**
+ * struct tsr_job - One submission
+ * @base: The scheduler's part.
+ * @file: Its owner, to which it holds a reference.
+ * @commands: The GPU address of its commands.
+ * @size: Their size in bytes.
+ * @fence: The hardware's fence. It is allocated with the job, since the way to
+ *	the ring must not wait for memory, and initialised only there.
+ * @link: In &tsr_ring.jobs.
+ * @pid: The process that submitted it.
+ * @comm: That process's name.
+ * @mapping_count: How many of @mappings hold a reference.
+ * @mappings: The buffers that it listed.
+ */
+struct tsr_job {
+	struct drm_sched_job base;
+	struct tsr_file *file;
+	u32 commands;
+	u32 size;
+	struct dma_fence *fence;
+	struct list_head link;
+	pid_t pid;
+	char comm[TASK_COMM_LEN];
+	u32 mapping_count;
+	struct tsr_mapping *mappings[];
+};
+
+int tsr_sched_init(struct tsr_device *tdev);
+
+struct tsr_job *tsr_job_create(struct drm_file *file, u32 max_mappings);
+void tsr_job_free(struct tsr_job *job);
+
+int tsr_ioctl_submit(struct drm_device *drm, void *data, struct drm_file *file);
+
+#endif
