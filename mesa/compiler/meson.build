@@ -1,3 +1,55 @@
 # SPDX-License-Identifier: MIT
 
-idep_tessera_compiler = declare_dependency(include_directories : inc_tessera)
+libtessera_compiler_files = files(
+  'tsr_compile.c',
+  'tsr_disasm.c',
+  'tsr_emit.c',
+  'tsr_geometry.c',
+  'tsr_geometry_clip.c',
+  'tsr_geometry_fetch.c',
+  'tsr_geometry_quad.c',
+  'tsr_geometry_record.c',
+  'tsr_geometry_triangle.c',
+  'tsr_geometry_window.c',
+  'tsr_insert_waits.c',
+  'tsr_ir.c',
+  'tsr_isa.c',
+  'tsr_liveness.c',
+  'tsr_lower_copies.c',
+  'tsr_lower_operands.c',
+  'tsr_nir.c',
+  'tsr_nir_lower_fragment.c',
+  'tsr_nir_lower_memory.c',
+  'tsr_nir_lower_textures.c',
+  'tsr_nir_order_sums.c',
+  'tsr_nir_sink.c',
+  'tsr_opt_cse.c',
+  'tsr_opt_dce.c',
+  'tsr_opt_fuse.c',
+  'tsr_opt_hoist_copies.c',
+  'tsr_print.c',
+  'tsr_ra.c',
+  'tsr_ra_edges.c',
+  'tsr_ra_hints.c',
+  'tsr_schedule.c',
+  'tsr_select.c',
+  'tsr_select_alu.c',
+  'tsr_select_convert.c',
+  'tsr_select_intrinsic.c',
+  'tsr_validate.c',
+  'tsr_validate_registers.c',
+)
+
+libtessera_compiler = static_library(
+  'tessera_compiler',
+  libtessera_compiler_files,
+  include_directories : [inc_include, inc_src, inc_gallium, inc_gallium_aux, inc_tessera],
+  gnu_symbol_visibility : 'hidden',
+  dependencies : [dep_m, idep_mesautil, idep_nir],
+)
+
+idep_tessera_compiler = declare_dependency(
+  include_directories : inc_tessera,
+  link_with : libtessera_compiler,
+  dependencies : idep_nir,
+)

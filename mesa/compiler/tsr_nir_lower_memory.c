@@ -1,0 +1,126 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Sends to memory the uniforms that cannot be operands: those with a variable
+ * index, and those for which the uniform table has no room.
+ *
+ * It also clamps variable offsets into uniforms and scratch arrays. A helper
+ * thread can index far outside its array, and that must not fault the job.
+ */
+
+#include "tsr_ir.h"
+#include "tsr_nir.h"
+
+#define PARAM_WORDS (sizeof(struct tsr_draw_params) / 4)
+
+struct lowering {
+   struct tsr_binary *binary;
+   BITSET_DECLARE(params, PARAM_WORDS);
+
+   uint32_t kept[TSR_MAX_UNIFORM_WORDS]; /* the user's words that will be in the table */
+   unsigned nr_kept, room;
+};
+
+static bool
+note_params(UNUSED nir_builder *b, nir_intrinsic_instr *intr, void *data)
+{
+   struct lowering *l = data;
+
+   if (intr->intrinsic == nir_intrinsic_load_push_constant) {
+      const unsigned first = (nir_intrinsic_base(intr) + nir_src_as_uint(intr->src[0])) / 4;
+
+      for (unsigned c = 0; c < intr->def.num_components; c++)
+         BITSET_SET(l->params, first + c);
+   }
+   return false;
+}
+
+static bool
+keep_word(struct lowering *l, uint32_t word)
+{
+   for (unsigned i = 0; i < l->nr_kept; i++) {
+      if (l->kept[i] == word)
+         return true;
+   }
+
+   if (l->nr_kept == l->room)
+      return false;
+
+   l->kept[l->nr_kept++] = word;
+   return true;
+}
+
+static bool
+stays_in_table(struct lowering *l, const nir_intrinsic_instr *load)
+{
+   if (!nir_src_is_const(load->src[1]))
+      return false;
+
+   u_foreach_bit (c, nir_def_components_read(&load->def)) {
+      if (!keep_word(l, nir_src_as_uint(load->src[1]) / 4 + c))
+         return false;
+   }
+   return true;
+}
+
+static bool
+lower_uniform(nir_builder *b, nir_intrinsic_instr *load, struct lowering *l)
+{
+   if (stays_in_table(l, load))
+      return false;
+
+   const unsigned size = 4 * util_last_bit(nir_def_components_read(&load->def));
+   const unsigned range = nir_intrinsic_range(load);
+   nir_def *offset = load->src[1].ssa;
+
+   if (!nir_src_is_const(load->src[1]) && range != UINT32_MAX && range >= size)
+      offset = nir_umin(b, offset, nir_imm_int(b, (int)(nir_intrinsic_range_base(load) + range - size)));
+
+   nir_def *base = tsr_nir_load_param_word(b, offsetof(struct tsr_draw_params, uniform_address));
+
+   nir_def_replace(&load->def,
+                   nir_load_global_constant(b, nir_iadd(b, base, offset), 4, load->num_components, 32));
+   l->binary->reads_uniform_memory = true;
+   return true;
+}
+
+static bool
+clamp_scratch(nir_builder *b, nir_intrinsic_instr *access)
+{
+   nir_src *offset = nir_get_io_offset_src(access);
+   const unsigned last = b->shader->scratch_size - 4 * access->num_components;
+
+   if (nir_src_is_const(*offset) && nir_src_as_uint(*offset) <= last)
+      return false;
+
+   nir_src_rewrite(offset, nir_umin(b, offset->ssa, nir_imm_int(b, (int)last)));
+   return true;
+}
+
+static bool
+lower_access(nir_builder *b, nir_intrinsic_instr *intr, void *data)
+{
+   b->cursor = nir_before_instr(&intr->instr);
+
+   switch (intr->intrinsic) {
+   case nir_intrinsic_load_ubo:
+      return lower_uniform(b, intr, data);
+   case nir_intrinsic_load_scratch:
+   case nir_intrinsic_store_scratch:
+      return clamp_scratch(b, intr);
+   default:
+      return false;
+   }
+}
+
+bool
+tsr_nir_lower_memory(nir_shader *nir, struct tsr_binary *binary)
+{
+   struct lowering l = {.binary = binary};
+
+   BITSET_SET(l.params, tsr_param(uniform_address).index);
+   BITSET_SET(l.params, tsr_param(scratch_address).index);
+   nir_shader_intrinsics_pass(nir, note_params, nir_metadata_all, &l);
+
+   l.room = TSR_MAX_UNIFORM_WORDS - TSR_SPILL_WORDS - BITSET_COUNT(l.params);
+   return nir_shader_intrinsics_pass(nir, lower_access, nir_metadata_control_flow, &l);
+}

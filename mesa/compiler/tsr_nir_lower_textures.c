@@ -1,0 +1,179 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The texture unit samples one layer of a 2D image at normalised coordinates.
+ * This pass makes every sample into that, with the level of detail and the
+ * layer packed into nir_tex_src_backend1 as the instruction takes them.
+ */
+
+#include "tsr_nir.h"
+
+#define LOD_FRACTION_BITS 8
+#define LOD_LIMIT         64
+
+struct sample {
+   nir_def *coord;
+   nir_def *lod;   /* or the bias; NULL for none */
+   nir_def *layer; /* an integer; NULL for 0 */
+};
+
+static nir_def *
+texture_size(nir_builder *b, const nir_tex_instr *tex, unsigned axis)
+{
+   return tsr_nir_load_param_word(b, offsetof(struct tsr_draw_params, texture_size) +
+                                        sizeof(float) * (3 * tex->texture_index + axis));
+}
+
+/* Which face of a cube a direction points at. */
+struct face {
+   nir_def *is_y, *is_z, *negative;
+};
+
+static struct face
+choose_face(nir_builder *b, nir_def *direction)
+{
+   nir_def *x = nir_channel(b, direction, 0), *y = nir_channel(b, direction, 1);
+   nir_def *z = nir_channel(b, direction, 2);
+   struct face face;
+
+   face.is_z = nir_fge(b, nir_fabs(b, z), nir_fmax(b, nir_fabs(b, x), nir_fabs(b, y)));
+   face.is_y = nir_iand(b, nir_inot(b, face.is_z), nir_fge(b, nir_fabs(b, y), nir_fabs(b, x)));
+   face.negative = nir_flt_imm(b, nir_bcsel(b, face.is_z, z, nir_bcsel(b, face.is_y, y, x)), 0);
+   return face;
+}
+
+/* Turns a vector to the face's axes: along s, along t, and out through the face. */
+static nir_def *
+to_face(nir_builder *b, struct face face, nir_def *vector)
+{
+   nir_def *x = nir_channel(b, vector, 0), *y = nir_channel(b, vector, 1);
+   nir_def *z = nir_channel(b, vector, 2);
+   nir_def *out = nir_bcsel(b, face.is_z, z, nir_bcsel(b, face.is_y, y, x));
+   nir_def *s = nir_bcsel(b, face.is_z, x, nir_fneg(b, z));
+
+   s = nir_bcsel(b, face.is_y, x, nir_bcsel(b, face.negative, nir_fneg(b, s), s));
+
+   nir_def *t = nir_bcsel(b, face.is_y, nir_bcsel(b, face.negative, nir_fneg(b, z), z), nir_fneg(b, y));
+
+   return nir_vec3(b, s, t, nir_bcsel(b, face.negative, nir_fneg(b, out), out));
+}
+
+/*
+ * A quad's threads may be on different faces, where the unit's own differences
+ * mean nothing. So the level of detail comes from the direction's derivatives.
+ */
+static nir_def *
+cube_lod(nir_builder *b, const nir_tex_instr *tex, struct face face, nir_def *direction,
+         nir_def *position, nir_def *scale)
+{
+   nir_def *derivatives[] = {nir_ddx(b, direction), nir_ddy(b, direction)}, *lengths[2];
+
+   for (unsigned i = 0; i < 2; i++) {
+      nir_def *step = to_face(b, face, derivatives[i]);
+
+      step = nir_fsub(b, nir_trim_vector(b, step, 2), nir_fmul(b, position, nir_channel(b, step, 2)));
+      lengths[i] = nir_fdot(b, step, step);
+   }
+
+   nir_def *texels = nir_fmul(b, scale, texture_size(b, tex, 0));
+   nir_def *squared = nir_fmul(b, nir_fmax(b, lengths[0], lengths[1]), nir_fmul(b, texels, texels));
+
+   /* A face is two units wide, hence the 1. */
+   return nir_fadd_imm(b, nir_fmul_imm(b, nir_flog2(b, squared), 0.5), -1);
+}
+
+static void
+lower_cube(nir_builder *b, nir_tex_instr *tex, struct sample *sample)
+{
+   nir_def *direction = sample->coord;
+   const struct face face = choose_face(b, direction);
+   nir_def *turned = to_face(b, face, direction);
+   nir_def *scale = nir_frcp(b, nir_channel(b, turned, 2));
+   nir_def *position = nir_fmul(b, nir_trim_vector(b, turned, 2), scale);
+   nir_def *axis = nir_bcsel(b, face.is_y, nir_imm_int(b, 2), nir_imm_int(b, 0));
+
+   sample->coord = nir_fadd_imm(b, nir_fmul_imm(b, position, 0.5), 0.5);
+   sample->layer =
+      nir_iadd(b, nir_bcsel(b, face.is_z, nir_imm_int(b, 4), axis), nir_b2i32(b, face.negative));
+
+   if (tex->op != nir_texop_txl) {
+      nir_def *lod = cube_lod(b, tex, face, direction, position, scale);
+
+      sample->lod = sample->lod ? nir_fadd(b, lod, sample->lod) : lod;
+      tex->op = nir_texop_txl;
+   }
+}
+
+static nir_def *
+pack_lod_and_layer(nir_builder *b, const struct sample *sample)
+{
+   nir_def *packed = nir_imm_int(b, 0);
+
+   if (sample->lod) {
+      nir_def *lod = nir_fclamp(b, sample->lod, nir_imm_float(b, -LOD_LIMIT), nir_imm_float(b, LOD_LIMIT));
+
+      /* After this sum the last bit of the float is worth 2^-8, and its low half is the result. */
+      b->exact = true;
+      packed = nir_iand_imm(b, nir_fadd_imm(b, lod, 3 << (22 - LOD_FRACTION_BITS)), 0xffff);
+      b->exact = false;
+   }
+
+   return sample->layer ? nir_ior(b, packed, nir_ishl_imm(b, sample->layer, 16)) : packed;
+}
+
+static bool
+lower_texture(nir_builder *b, nir_instr *instr, UNUSED void *data)
+{
+   if (instr->type != nir_instr_type_tex)
+      return false;
+
+   nir_tex_instr *tex = nir_instr_as_tex(instr);
+
+   b->cursor = nir_before_instr(instr);
+
+   if (tex->op == nir_texop_txs) {
+      nir_def *size[3];
+
+      for (unsigned axis = 0; axis < tex->def.num_components; axis++)
+         size[axis] = nir_u2u32(b, nir_f2u16(b, texture_size(b, tex, axis)));
+      nir_def_replace(&tex->def, nir_vec(b, size, tex->def.num_components));
+      return true;
+   }
+
+   struct sample sample = {
+      .coord = nir_steal_tex_src(tex, nir_tex_src_coord),
+      .lod = nir_steal_tex_src(tex, nir_tex_src_lod) ?: nir_steal_tex_src(tex, nir_tex_src_bias),
+   };
+
+   if (tex->sampler_dim == GLSL_SAMPLER_DIM_CUBE) {
+      lower_cube(b, tex, &sample);
+   } else if (tex->sampler_dim == GLSL_SAMPLER_DIM_1D) {
+      sample.coord = nir_vec2(b, nir_channel(b, sample.coord, 0), nir_imm_float(b, 0.5));
+   } else if (tex->sampler_dim == GLSL_SAMPLER_DIM_RECT) {
+      nir_def *size = nir_vec2(b, texture_size(b, tex, 0), texture_size(b, tex, 1));
+
+      sample.coord = nir_fdiv(b, sample.coord, size);
+   }
+
+   tex->sampler_dim = GLSL_SAMPLER_DIM_2D;
+   tex->coord_components = 2;
+   if (tex->op == nir_texop_txb)
+      tex->op = nir_texop_tex;
+
+   nir_tex_instr_add_src(tex, nir_tex_src_coord, nir_trim_vector(b, sample.coord, 2));
+   nir_tex_instr_add_src(tex, nir_tex_src_backend1, pack_lod_and_layer(b, &sample));
+   return true;
+}
+
+bool
+tsr_nir_lower_textures(nir_shader *nir)
+{
+   const nir_lower_tex_options options = {
+      .lower_txp = ~0u,
+      .lower_txd = true,
+      .lower_txs_lod = true,
+      .lower_invalid_implicit_lod = true,
+   };
+   const bool progress = nir_lower_tex(nir, &options);
+
+   return nir_shader_instructions_pass(nir, lower_texture, nir_metadata_control_flow, NULL) || progress;
+}

@@ -1,0 +1,307 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Register allocation at the edges between blocks.
+ *
+ * A block starts with its values where one predecessor left them. Once all
+ * blocks are done, each predecessor gets the copies that put its values, and
+ * the sources of phis, where its successor expects them.
+ */
+
+#include "tsr_ra.h"
+
+static size_t
+set_size(const struct tsr_ra *ra)
+{
+   return BITSET_WORDS(ra->program->nr_values) * sizeof(BITSET_WORD);
+}
+
+static void
+save_state(struct tsr_ra *ra, struct tsr_ra_state *state)
+{
+   *state = ra->now;
+   state->stored = ralloc_memdup(ra, ra->now.stored, set_size(ra));
+}
+
+static void
+release_all_but(struct tsr_ra *ra, const BITSET_WORD *keep)
+{
+   for (unsigned reg = 0; reg < ra->limit; reg++) {
+      const uint32_t value = ra->now.occupant[reg];
+
+      if (value != TSR_NO_VALUE && !(keep && BITSET_TEST(keep, value)))
+         tsr_ra_release(ra, value);
+   }
+}
+
+static void
+restore_state(struct tsr_ra *ra, const struct tsr_ra_state *state)
+{
+   release_all_but(ra, NULL);
+   memcpy(ra->now.stored, state->stored, set_size(ra));
+
+   for (unsigned reg = 0; reg < ra->limit; reg++) {
+      if (state->occupant[reg] != TSR_NO_VALUE)
+         tsr_ra_assign(ra, state->occupant[reg], reg);
+   }
+}
+
+/* The predecessor that should get no copies: not a cold one, and if possible an empty one. */
+static int
+choose_edge(const struct tsr_block *block)
+{
+   int best = -1, best_score = -1;
+
+   for (unsigned p = 0; p < tsr_nr_predecessors(block); p++) {
+      const struct tsr_block *predecessor = tsr_predecessor(block, p);
+      const int score = 2 * !predecessor->cold + list_is_empty(&predecessor->instrs);
+
+      if (predecessor->index < block->index && score > best_score) {
+         best = (int)p;
+         best_score = score;
+      }
+   }
+   return best;
+}
+
+/* Spills before a crowded loop what it does not use, or each turn would spill it again. */
+static void
+unload_for_loop(struct tsr_ra *ra, const struct tsr_block *header)
+{
+   const unsigned loop_end = ra->blocks[header->loop_end->index].end;
+   int excess = 0;
+
+   list_for_each_entry_from (struct tsr_block, block, header, &ra->program->blocks, link) {
+      excess = MAX2(excess, (int)block->pressure - (int)ra->limit);
+      if (block == header->loop_end)
+         break;
+   }
+
+   excess -= (int)__bitset_count(header->live_in, BITSET_WORDS(ra->program->nr_values));
+   for (unsigned reg = 0; reg < ra->limit; reg++)
+      excess += !tsr_ra_is_free(ra, reg);
+
+   for (unsigned reg = 0; reg < ra->limit && excess > 0; reg++) {
+      if (!tsr_ra_is_free(ra, reg) && tsr_ra_next_use(ra, ra->now.occupant[reg]) > loop_end) {
+         BITSET_SET(ra->now.stored, ra->now.occupant[reg]);
+         tsr_ra_release(ra, ra->now.occupant[reg]);
+         excess--;
+      }
+   }
+}
+
+/* The register that a phi's source had at the end of a predecessor that is done, if it is free. */
+static unsigned
+inherited_register(const struct tsr_ra *ra, const struct tsr_block *block,
+                   const struct tsr_instr *phi, unsigned edge)
+{
+   const struct tsr_block *predecessor = tsr_predecessor(block, edge);
+
+   if (phi->src[edge].file != TSR_FILE_VALUE || predecessor->index >= block->index)
+      return TSR_NO_REGISTER;
+
+   for (unsigned reg = 0; reg < ra->limit; reg++) {
+      if (ra->blocks[predecessor->index].exit.occupant[reg] == phi->src[edge].index &&
+          tsr_ra_is_free(ra, reg))
+         return reg;
+   }
+   return TSR_NO_REGISTER;
+}
+
+static void
+inherit_registers(struct tsr_ra *ra, const struct tsr_block *block, unsigned edge)
+{
+   tsr_foreach_phi (block, phi) {
+      const uint32_t value = phi->dst[0].index;
+
+      if (!ra->values[value].defined && inherited_register(ra, block, phi, edge) != TSR_NO_REGISTER)
+         tsr_ra_define(ra, value, inherited_register(ra, block, phi, edge));
+   }
+}
+
+static void
+place_phis(struct tsr_ra *ra, const struct tsr_block *block, unsigned edge)
+{
+   inherit_registers(ra, block, edge);
+   for (unsigned p = tsr_nr_predecessors(block); p-- > 0;)
+      inherit_registers(ra, block, p);
+
+   tsr_foreach_phi (block, phi) {
+      const uint32_t value = phi->dst[0].index;
+      struct tsr_ra_value *v = &ra->values[value];
+      const unsigned reg = v->defined ? v->reg : tsr_ra_choose_register(ra, value);
+
+      if (reg == TSR_NO_REGISTER)
+         BITSET_SET(ra->now.stored, value);
+      else if (!v->defined)
+         tsr_ra_define(ra, value, reg);
+
+      v->defined = true;
+      phi->dst[0].location = reg == TSR_NO_REGISTER ? tsr_ra_slot(ra, value) : reg;
+   }
+}
+
+/* A value in a register has a good slot only if it does on every way in. */
+static void
+merge_stored(struct tsr_ra *ra, const struct tsr_block *block)
+{
+   for (unsigned p = 0; p < tsr_nr_predecessors(block); p++) {
+      const unsigned from = tsr_predecessor(block, p)->index;
+
+      for (unsigned reg = 0; reg < ra->limit && from < block->index; reg++) {
+         const uint32_t value = ra->now.occupant[reg];
+
+         if (value != TSR_NO_VALUE && !BITSET_TEST(ra->blocks[from].exit.stored, value))
+            BITSET_CLEAR(ra->now.stored, value);
+      }
+   }
+}
+
+void
+tsr_ra_enter_block(struct tsr_ra *ra, struct tsr_block *block)
+{
+   const int edge = choose_edge(block);
+
+   if (edge >= 0)
+      restore_state(ra, &ra->blocks[tsr_predecessor(block, edge)->index].exit);
+   release_all_but(ra, block->live_in);
+
+   if (ra->program->may_spill) {
+      merge_stored(ra, block);
+      if (block->loop_end)
+         unload_for_loop(ra, block);
+   }
+
+   if (edge >= 0)
+      place_phis(ra, block, edge);
+
+   for (unsigned reg = 0; reg < ra->limit; reg++) {
+      if (!tsr_ra_is_free(ra, reg))
+         BITSET_SET(block->registers_in, reg);
+   }
+   save_state(ra, &ra->blocks[block->index].entry);
+}
+
+void
+tsr_ra_leave_block(struct tsr_ra *ra, const struct tsr_block *block)
+{
+   save_state(ra, &ra->blocks[block->index].exit);
+}
+
+struct copy {
+   unsigned to, from;
+};
+
+static void
+add_copy(struct util_dynarray *copies, unsigned to, unsigned from)
+{
+   if (to != from)
+      util_dynarray_append(copies, struct copy, ((struct copy){to, from}));
+}
+
+static bool
+is_read(const struct util_dynarray *copies, unsigned location)
+{
+   util_dynarray_foreach (copies, struct copy, copy) {
+      if (copy->from == location)
+         return true;
+   }
+   return false;
+}
+
+/* Does one copy of a cycle by a swap, or else sets its source aside in a spare slot. */
+static void
+break_cycle(struct tsr_ra *ra, struct util_dynarray *copies)
+{
+   const struct copy last = util_dynarray_top(copies, struct copy);
+
+   if (last.to >= TSR_FIRST_SLOT || last.from >= TSR_FIRST_SLOT) {
+      const unsigned spare = TSR_FIRST_SLOT + ra->program->nr_slots++;
+
+      tsr_ra_copy(ra, tsr_location(spare), tsr_location(last.from));
+      (util_dynarray_top(copies, struct copy)).from = spare;
+      return;
+   }
+
+   tsr_ra_swap(ra, last.to, last.from);
+   util_dynarray_foreach (copies, struct copy, copy) {
+      if (copy->from == last.to || copy->from == last.from)
+         copy->from ^= last.to ^ last.from;
+   }
+}
+
+/* The copies happen as if at once: no location is written while a copy still has to read it. */
+static void
+sequence_copies(struct tsr_ra *ra, struct util_dynarray *copies)
+{
+   while (copies->size > 0) {
+      const unsigned size = copies->size;
+
+      for (unsigned i = util_dynarray_num_elements(copies, struct copy); i-- > 0;) {
+         struct copy *copy = util_dynarray_element(copies, struct copy, i);
+
+         if (copy->to != copy->from && is_read(copies, copy->to))
+            continue;
+         if (copy->to != copy->from)
+            tsr_ra_copy(ra, tsr_location(copy->to), tsr_location(copy->from));
+         *copy = util_dynarray_pop(copies, struct copy);
+      }
+
+      if (copies->size == size)
+         break_cycle(ra, copies);
+   }
+}
+
+static unsigned
+location_now(struct tsr_ra *ra, uint32_t value)
+{
+   return ra->values[value].reg != TSR_NO_REGISTER ? ra->values[value].reg : tsr_ra_slot(ra, value);
+}
+
+static void
+join(struct tsr_ra *ra, const struct tsr_block *block, unsigned edge, struct util_dynarray *copies)
+{
+   struct tsr_block *predecessor = tsr_predecessor(block, edge);
+   const struct tsr_ra_state *entry = &ra->blocks[block->index].entry;
+   unsigned value;
+
+   restore_state(ra, &ra->blocks[predecessor->index].exit);
+   ra->b.cursor = &predecessor->instrs;
+
+   for (unsigned reg = 0; reg < ra->limit; reg++) {
+      if (entry->occupant[reg] != TSR_NO_VALUE && BITSET_TEST(block->live_in, entry->occupant[reg]))
+         add_copy(copies, reg, location_now(ra, entry->occupant[reg]));
+   }
+
+   BITSET_FOREACH_SET (value, block->live_in, ra->program->nr_values) {
+      if (BITSET_TEST(entry->stored, value) && !BITSET_TEST(ra->now.stored, value))
+         add_copy(copies, tsr_ra_slot(ra, value), location_now(ra, value));
+   }
+
+   tsr_foreach_phi (block, phi) {
+      if (phi->src[edge].file == TSR_FILE_VALUE)
+         add_copy(copies, phi->dst[0].location, location_now(ra, phi->src[edge].index));
+   }
+
+   sequence_copies(ra, copies);
+
+   tsr_foreach_phi (block, phi) {
+      if (phi->src[edge].file >= TSR_FILE_CONSTANT)
+         tsr_ra_copy(ra, phi->dst[0], phi->src[edge]);
+   }
+}
+
+void
+tsr_ra_join_blocks(struct tsr_ra *ra)
+{
+   struct util_dynarray copies;
+
+   util_dynarray_init(&copies, ra);
+
+   tsr_foreach_block (ra->program, block) {
+      /* A side of an if starts just as the block before it ended. */
+      for (unsigned p = 0; p < tsr_nr_predecessors(block); p++) {
+         if (!tsr_predecessor(block, p)->successors[1])
+            join(ra, block, p, &copies);
+      }
+   }
+}
