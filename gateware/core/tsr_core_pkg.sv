@@ -1,0 +1,306 @@
+// SPDX-License-Identifier: MIT
+//
+// The shader core's pipeline, and what its parts tell each other.
+//
+// A warp is picked, its instruction is fetched in the next two clocks, and in
+// the one after, stage 0, it issues or is sent back to try again. From there
+// nothing stalls, so a stage's number is the clocks since issue.
+
+/* verilator lint_off UNUSEDPARAM */
+package tsr_core_pkg;
+  import tsr_spec_pkg::*;
+
+  localparam int StageRead = 1;  // the RAMs take their addresses
+  localparam int StageSelect = 2;  // and give their data
+  localparam int StageOperands = 3;
+  localparam int StageMask = 4;  // the active threads are known
+  localparam int StageWrite = 10;
+
+  // An instruction that is let go in this stage reads just after StageWrite.
+  localparam int StageWake = 6;
+
+  // An idle stage computes rubbish that nothing uses. Simulation skips it for
+  // speed; in the FPGA the enables would only be more wires to route.
+`ifdef SYNTHESIS
+  localparam bit SkipIdleStages = 1'b0;
+`else
+  localparam bit SkipIdleStages = 1'b1;
+`endif
+
+  // ------------------------------------------------------------------ warps
+
+  // A warp has 1, 2 or 4 consecutive slots of 32 registers, wrapping round, and
+  // is named after the first. Its span is their number, less one.
+  typedef logic [$clog2(WarpSlots)-1:0] warp_t;
+  typedef logic [WarpSlots-1:0] warps_t;
+  typedef logic [1:0] span_t;
+  typedef logic [WarpThreads-1:0] threads_t;
+  typedef logic [8:0] reg_addr_t;
+
+  function automatic reg_addr_t register_address(warp_t warp, span_t span, logic [6:0] number);
+    return {warp + {2'b0, number[6:5] & span}, number[4:0]};
+  endfunction
+
+  // The shared unit that an instruction must have booked before it is picked.
+  typedef enum logic [1:0] {
+    NeedNone,
+    NeedSfu,
+    NeedMem,
+    NeedRetire
+  } need_e;
+
+  function automatic need_e need_of(op_e op);
+    if (op_unit_sfu(op)) return NeedSfu;
+    if (op_unit_mem(op)) return NeedMem;
+    return op == OpEnd ? NeedRetire : NeedNone;
+  endfunction
+
+  typedef struct packed {
+    logic  valid;
+    warp_t warp;
+  } warp_event_t;
+
+  typedef struct packed {
+    logic  valid;
+    warp_t warp;
+    need_e booked;
+  } pick_t;
+
+  // What stage 0 tells the scheduler about the warp that it picked.
+  typedef struct packed {
+    logic  valid;
+    warp_t warp;
+    logic  wake;      // otherwise a later stage wakes it, if any does
+    logic  missed;
+    logic  halfway;   // through a four-word store
+    logic  wait_sfu;
+    logic  wait_mem;
+    need_e need;
+  } outcome_t;
+
+  // An instruction that has issued.
+  typedef struct packed {
+    logic        valid;
+    warp_t       warp;
+    span_t       span;
+    logic [1:0]  ctx;
+    op_e         op;
+    need_e       need;
+    logic        writes;       // a register, in StageWrite
+    logic        branch;       // a flow instruction that may jump, or not
+    logic        wake_early;   // in StageSelect
+    logic        wake_late;    // in StageWake
+    logic        second_half;
+    logic [6:0]  dst;          // or `levels`
+    logic        flag;         // `helpers` or `invert`
+    logic [13:0] tail;         // the instruction's top bits
+  } issued_t;
+
+  // A use of the register file's write port, by an instruction or by a result
+  // that has come back from another unit.
+  typedef struct packed {
+    logic       valid;
+    reg_addr_t  addr;
+    threads_t   threads;
+    logic [3:0] buffer;   // for the memory unit: where the lanes hold the word
+    logic       last;     // of its instruction
+    warp_t      warp;
+  } write_t;
+
+  // --------------------------------------------------------------- operands
+
+  typedef struct packed {
+    logic       abs;
+    logic       neg;
+    logic [7:0] from;
+  } source_t;
+
+  // The low bits of a source that is not a register. The first three are the
+  // instruction set's; the others make one opcode out of another.
+  typedef enum logic [2:0] {
+    FromLo,
+    FromHi,
+    FromZero,
+    FromOne,
+    FromAllOnes,
+    FromFloatOne,
+    FromFloat255,
+    FromSfu
+  } from_e;
+
+  function automatic source_t fixed_source(from_e from);
+    return '{abs: 1'b0, neg: 1'b0, from: {5'b10000, from}};
+  endfunction
+
+  function automatic logic [31:0] fixed_value(from_e from);
+    case (from)
+      FromOne: return 32'h1;
+      FromAllOnes, FromSfu: return '1;
+      FromFloatOne: return 32'h3f800000;
+      FromFloat255: return 32'h437f0000;
+      default: return '0;
+    endcase
+  endfunction
+
+  // How a lane makes one of its three operands.
+  typedef struct packed {
+    logic own;  // from its own registers, not from its quad's constant
+    logic abs;
+    logic neg;
+  } operand_ctl_t;
+
+  // -------------------------------------------------------------------- ALU
+
+  // Which of b and c reach the logic unit; the other is zero.
+  typedef enum logic [2:0] {
+    KeepNone,
+    KeepC,
+    KeepBoth,
+    KeepSelected,
+    KeepSmaller,
+    KeepLarger,
+    KeepAddend
+  } keep_e;
+
+  typedef struct packed {
+    logic valid;
+
+    keep_e keep;
+    logic  logic_and;
+    logic  logic_xor;      // neither: or
+    logic  compare;
+    logic  float_order;
+    logic  test_less;      // otherwise equality
+    logic  invert;
+
+    logic product_low;
+    logic product_high;
+    logic returned;        // the result is a word from the memory unit
+
+    logic is_float;
+    logic mad;
+    logic floor;
+    logic fract;
+    logic u2f;
+    logic f2u;
+    logic pack;
+    logic sat;
+  } alu_ctl_t;
+
+  // A float on its way into the adder. Zero has no `hidden` bit.
+  typedef struct packed {
+    logic        nan;
+    logic        infinite;
+    logic        sign;
+    logic        hidden;
+    logic [7:0]  exponent;
+    logic [22:0] fraction;
+  } term_t;
+
+  function automatic logic is_nan(logic [30:0] magnitude);
+    return &magnitude[30:23] && magnitude[22:0] != '0;
+  endfunction
+
+  // ----------------------------------------------------------------- decode
+
+  // Each function looks only at the fields that concern it.
+  /* verilator lint_off UNUSEDSIGNAL */
+
+  function automatic logic uses_a(op_e op);
+    return !(op inside {OpNop, OpMovi, OpJump, OpElse, OpPush, OpPop, OpLoop});
+  endfunction
+
+  function automatic logic uses_b(op_e op);
+    return op inside {[OpSel : OpFmul], [OpPack : OpFge], OpStore, OpTex, OpEnd};
+  endfunction
+
+  function automatic logic uses_c(op_e op);
+    return op inside {OpSel, OpImad, OpFmad, OpFadd, OpTex};
+  endfunction
+
+  function automatic logic legal_source(logic [7:0] from, logic allow_pair);
+    return !from[7] || from == 8'(SrcZero) || (allow_pair && from[6:1] == '0);
+  endfunction
+
+  function automatic logic legal(instr_alu_t i);
+    instr_mem_t mem = i;
+    instr_tex_t tex = i;
+    logic pairs = !op_unit_mem(i.op);
+    logic sources = (!uses_a(i.op) || legal_source(i.a, pairs)) &&
+        (!uses_b(i.op) || legal_source(i.b, pairs)) && (!uses_c(i.op) || legal_source(i.c, pairs));
+    logic pair = i.space == SpaceImm || (i.index[11:7] == '0 &&
+        (i.space != SpaceSpecial || (i.index[6:2] == '0 && special_valid(special_e'(i.index[1:0])))));
+
+    if (!sources) return 1'b0;
+    if (op_format_imm(i.op)) return instr_imm_valid(i);
+    if (op_format_tex(i.op)) return instr_tex_valid(tex) && tex.mask != '0;
+    if (op_format_flow(i.op)) return instr_flow_valid(i) && pair;
+    if (op_format_mem(i.op)) begin
+      return instr_mem_valid(mem) && (i.op == OpLoad || (!mem.b[7] && mem.count != 2'd2));
+    end
+    return instr_alu_valid(i) && pair && (!i.sat || op_saturates(i.op)) &&
+        (i.op != OpQuad || i.space == SpaceImm);
+  endfunction
+
+  // The ALU multiplies its operands 0 and 1, and has its logic unit and its
+  // comparator on 1 and 2. Steering sources to suit costs a few multiplexers
+  // here, where steering values would cost them in every lane.
+  function automatic source_t [2:0] steer(instr_alu_t i, logic second_half);
+    source_t a = {i.a_abs, i.a_neg, i.a};
+    source_t b = {i.b_abs, i.b_neg, i.b};
+    source_t c = {i.c_abs, i.c_neg, i.c};
+    source_t zero = fixed_source(FromZero);
+    source_t minus_zero = '{abs: 1'b0, neg: 1'b1, from: zero.from};
+    source_t one = fixed_source(FromFloatOne);
+    logic [6:0] even = i.b[6:0] + {5'b0, second_half, 1'b0};
+    logic [6:0] odd = i.b[6:0] + {5'b0, second_half, 1'b1};
+
+    case (i.op)
+      OpSel, OpImad, OpFmad, OpTex: return {c, b, a};
+      OpMov, OpU2f: return {a, zero, zero};
+      OpMovi: return {fixed_source(FromLo), zero, zero};
+      OpIadd, OpAnd, OpOr, OpXor, OpIeq, OpIne, OpIlt, OpIge, OpFmin, OpFmax, OpFeq, OpFne, OpFlt,
+          OpFge:
+      return {b, a, fixed_source(FromOne)};
+      OpIsub: return {a, b, fixed_source(FromAllOnes)};
+      OpUmulh, OpFmul, OpEnd: return {minus_zero, b, a};
+      OpFadd: return {c, one, a};
+      OpPack: return {b, fixed_source(FromFloat255), a};
+      OpStore: return {3'b0, odd, 3'b0, even, a};
+      OpFloor, OpFract, OpF2u: return {a, one, a};
+      default: return {zero, zero, a};
+    endcase
+  endfunction
+
+  function automatic alu_ctl_t alu_control(instr_alu_t i);
+    alu_ctl_t ctl = '0;
+
+    ctl.valid        = 1'b1;
+    ctl.logic_and    = i.op == OpAnd;
+    ctl.compare      = i.op inside {[OpIeq : OpIge], [OpFeq : OpFge]};
+    ctl.logic_xor    = i.op == OpXor || ctl.compare;
+    ctl.float_order  = i.op[4];
+    ctl.test_less    = i.op[1];
+    ctl.invert       = i.op[0];
+    ctl.product_low  = i.op inside {OpIadd, OpIsub, OpImad};
+    ctl.product_high = i.op == OpUmulh;
+    ctl.is_float     = i.op inside {[OpFmad : OpPack]};
+    ctl.mad          = i.op inside {OpFmad, OpFmul, OpFadd};
+    ctl.floor        = i.op == OpFloor;
+    ctl.fract        = i.op == OpFract;
+    ctl.u2f          = i.op == OpU2f;
+    ctl.f2u          = i.op == OpF2u;
+    ctl.pack         = i.op == OpPack;
+    ctl.sat          = i.sat && ctl.mad;
+
+    if (ctl.mad) ctl.keep = KeepAddend;
+    else if (ctl.compare || i.op inside {OpAnd, OpOr, OpXor}) ctl.keep = KeepBoth;
+    else if (ctl.product_low || i.op inside {OpMov, OpMovi, OpU2f}) ctl.keep = KeepC;
+    else if (i.op == OpSel) ctl.keep = KeepSelected;
+    else if (i.op == OpFmin) ctl.keep = KeepSmaller;
+    else if (i.op == OpFmax) ctl.keep = KeepLarger;
+    return ctl;
+  endfunction
+
+  /* verilator lint_on UNUSEDSIGNAL */
+endpackage

@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: MIT
+//
+// Picks a warp every clock: the oldest that can use one of the shared units, or
+// failing that the oldest that can run at all. The pick comes out a clock later.
+//
+// A warp sleeps from its pick until its instruction has gone far enough for the
+// next, which is at least four clocks. Picking a warp for a shared unit books
+// the unit there and then, for a fixed time, so that nothing stalls later.
+
+module tsr_core_scheduler
+  import tsr_spec_pkg::*;
+  import tsr_core_pkg::*;
+(
+    input logic clk_i,
+    input logic rst_i,
+
+    input warp_event_t launch_i,
+    input warps_t      older_i,
+
+    output pick_t       pick_o,
+    input  outcome_t    outcome_i,
+    input  warp_event_t wake_early_i,
+    input  warp_event_t wake_late_i,
+    input  logic        jumped_i,      // with wake_late_i
+
+    input logic   filling_i,
+    input logic   halfway_i,
+    input warps_t sfu_pending_i,
+    input warps_t mem_pending_i,
+    input logic   mem_room_i,
+    input logic   retire_room_i,
+
+    // The special function unit takes this clock's slot outright. The memory
+    // unit wants this many of the slots that write no register.
+    input logic       sfu_claim_i,
+    input logic [2:0] mem_words_i
+);
+  localparam int SfuClocks = WarpThreads / 2, RetireClocks = WarpThreads / 2;
+  localparam int MemClocks = WarpThreads;
+
+  warps_t awake_q, missed_q, wait_sfu_q, wait_mem_q, grant_q;
+  warps_t need_high_q, need_low_q;
+  warps_t may_use_mem_q;  // only itself, between the halves of a warp's store
+  logic booking_q, sfu_free_q, mem_free_q, retire_free_q;
+  logic [3:0] sfu_timer_q, mem_timer_q, retire_timer_q;
+  logic [2:0] spare_q;    // which of the last three picks leave the write port free
+
+  function automatic warps_t one_hot(logic valid, warp_t warp);
+    return warps_t'(valid) << warp;
+  endfunction
+
+  function automatic warps_t oldest(warps_t candidates);
+    logic [2*WarpSlots-1:0] twice = {candidates, candidates & older_i};
+    logic [2*WarpSlots-1:0] first = twice & ~(twice - 1'b1);
+
+    return first[WarpSlots+:WarpSlots] | first[0+:WarpSlots];
+  endfunction
+
+  assign pick_o = '{
+          valid: grant_q != '0,
+          warp: {|(grant_q & 16'hff00), |(grant_q & 16'hf0f0), |(grant_q & 16'hcccc), |(grant_q & 16'haaaa)},
+          booked: need_e'({|(grant_q & need_high_q), |(grant_q & need_low_q)})
+      };
+
+  function automatic warps_t needing(need_e need);
+    return (need[1] ? need_high_q : ~need_high_q) & (need[0] ? need_low_q : ~need_low_q);
+  endfunction
+
+  always_ff @(posedge clk_i) begin
+    automatic warps_t ready = awake_q & ~grant_q & ~missed_q &
+        ~(wait_sfu_q & sfu_pending_i) & ~(wait_mem_q & mem_pending_i);
+    automatic warps_t bookable = ready & (
+        (sfu_free_q ? needing(NeedSfu) : '0) |
+        (mem_free_q ? needing(NeedMem) & may_use_mem_q : '0) |
+        (retire_free_q ? needing(NeedRetire) & older_i & ~(older_i << 1) : '0));
+    automatic warps_t plain = ready & needing(NeedNone);
+
+    // A booking shows in the timers only after another clock.
+    automatic logic book = bookable != '0 && !booking_q && !sfu_claim_i;
+    automatic logic yield = mem_words_i > 3'($countones(spare_q));
+
+    grant_q   <= book ? oldest(bookable) : sfu_claim_i || yield ? '0 : oldest(plain);
+    booking_q <= book;
+    spare_q   <= {spare_q[1:0], !sfu_claim_i && (book || yield || plain == '0)};
+
+    if (rst_i) begin
+      grant_q   <= '0;
+      booking_q <= 1'b0;
+    end
+  end
+
+  // A unit is free again in the clock after its timer reads 1.
+  always_ff @(posedge clk_i) begin
+    automatic logic sfu = pick_o.booked == NeedSfu;
+    automatic logic mem = pick_o.booked == NeedMem;
+    automatic logic retire = pick_o.booked == NeedRetire;
+
+    sfu_timer_q    <= sfu ? 4'(SfuClocks - 2) : sfu_timer_q - 4'(sfu_timer_q != '0);
+    mem_timer_q    <= mem ? 4'(MemClocks - 2) : mem_timer_q - 4'(mem_timer_q != '0);
+    retire_timer_q <= retire ? 4'(RetireClocks - 2) : retire_timer_q - 4'(retire_timer_q != '0);
+    sfu_free_q     <= !sfu && sfu_timer_q <= 1;
+    mem_free_q     <= !mem && mem_timer_q <= 1 && mem_room_i;
+    retire_free_q  <= !retire && retire_timer_q <= 1 && retire_room_i;
+
+    if (rst_i) begin
+      sfu_timer_q    <= '0;
+      mem_timer_q    <= '0;
+      retire_timer_q <= '0;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    automatic warps_t launched = one_hot(launch_i.valid, launch_i.warp);
+    automatic warps_t tried = one_hot(outcome_i.valid, outcome_i.warp);
+    automatic warps_t late = one_hot(wake_late_i.valid, wake_late_i.warp);
+    automatic warps_t unknown = launched | (jumped_i ? late : '0);
+    automatic warps_t settled = outcome_i.missed ? '0 : tried;
+
+    awake_q <= (awake_q & ~grant_q) | launched | late | (outcome_i.wake ? tried : '0) |
+        one_hot(wake_early_i.valid, wake_early_i.warp);
+    missed_q <= (filling_i ? missed_q : '0) | (outcome_i.missed ? tried : '0);
+
+    need_high_q <= ((need_high_q & ~settled) | (outcome_i.need[1] ? settled : '0)) & ~unknown;
+    need_low_q  <= ((need_low_q & ~settled) | (outcome_i.need[0] ? settled : '0)) & ~unknown;
+    wait_sfu_q  <= (wait_sfu_q & ~settled) | (outcome_i.wait_sfu ? settled : '0);
+    wait_mem_q  <= (wait_mem_q & ~settled) | (outcome_i.wait_mem ? settled : '0);
+
+    if (outcome_i.valid && outcome_i.halfway) may_use_mem_q <= tried;
+    else if (!halfway_i) may_use_mem_q <= '1;
+
+    if (rst_i) begin
+      awake_q  <= '0;
+      missed_q <= '0;
+    end
+  end
+
+  assert property (@(posedge clk_i) disable iff (rst_i) $onehot0(grant_q));
+endmodule

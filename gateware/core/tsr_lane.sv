@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: MIT
+//
+// One thread's share of the core: its registers, its operand multiplexers, its
+// ALU, and a buffer for words that have come back from the memory unit. It
+// takes an operation every clock and never stalls.
+//
+// The register file is three copies of one block RAM, for three reads a clock.
+
+module tsr_lane
+  import tsr_core_pkg::*;
+(
+    input logic clk_i,
+
+    input alu_ctl_t ctl_i[StageRead:StageWrite],
+
+    // StageRead
+    input logic [2:0] read_i,
+    input reg_addr_t  read_addr_i[3],
+
+    // StageSelect. With `own` set, ones in constant 2 choose sfu_result_i.
+    input operand_ctl_t operand_i   [3],
+    input logic [31:0]  constant_i  [3],
+    input logic [31:0]  sfu_result_i,
+
+    // StageOperands
+    output logic [31:0] a_o,
+    output logic [31:0] b_o,
+    output logic [31:0] c_o,
+
+    // StageMask
+    output logic       a_zero_o,
+    input  logic [3:0] buffer_read_addr_i,
+
+    // StageWrite
+    input logic      write_i,
+    input reg_addr_t write_addr_i,
+
+    input logic        buffer_write_i,
+    input logic [3:0]  buffer_write_addr_i,
+    input logic [31:0] buffer_data_i
+);
+  logic [31:0] operand[3];
+  logic [31:0] result, returned;
+
+  for (genvar i = 0; i < 3; i++) begin : g_operand
+    logic [31:0] stored, own, value;
+
+    tsr_ram #(
+        .Width(32),
+        .Depth(2 ** $bits(reg_addr_t))
+    ) u_registers (
+        .clk_i,
+        .we_i   (write_i),
+        .waddr_i(write_addr_i),
+        .wdata_i(result),
+        .re_i   (read_i[i] || !SkipIdleStages),
+        .raddr_i(read_addr_i[i]),
+        .rdata_o(stored)
+    );
+
+    assign own = i == 2 ? (constant_i[i] & sfu_result_i) | (~constant_i[i] & stored) : stored;
+    assign value = operand_i[i].own ? own : constant_i[i];
+    assign operand[i] = {(value[31] && !operand_i[i].abs) != operand_i[i].neg, value[30:0]};
+  end
+
+  tsr_lutram #(
+      .Width(32),
+      .Depth(16)
+  ) u_buffer (
+      .clk_i,
+      .we_i   (buffer_write_i),
+      .waddr_i(buffer_write_addr_i),
+      .wdata_i(buffer_data_i),
+      .raddr_i(buffer_read_addr_i),
+      .rdata_o(returned)
+  );
+
+  tsr_alu u_alu (
+      .clk_i,
+      .ctl_i,
+      .a_i       (operand[0]),
+      .b_i       (operand[1]),
+      .c_i       (operand[2]),
+      .returned_i(returned),
+      .a_o,
+      .b_o,
+      .c_o,
+      .a_zero_o,
+      .result_o  (result)
+  );
+endmodule

@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: MIT
+//
+// The special function unit: two threads a clock, so an instruction every eight
+// clocks, which the scheduler sees to. It never stalls.
+//
+// A warp's results gather in flip-flops, and are all there for one clock only.
+// So the unit claims the issue slot that selects its operands in that clock,
+// and the results pass through the lanes as a move.
+
+module tsr_sfu
+  import tsr_spec_pkg::*;
+  import tsr_core_pkg::*;
+(
+    input logic clk_i,
+    input logic rst_i,
+
+    input issued_t     issued_i[StageRead:StageWake],
+    input logic [31:0] a_i     [WarpThreads],          // in StageOperands
+    input threads_t    active_i,                       // in StageMask
+
+    output logic        claim_o,                 // pick no warp in this clock
+    output write_t      write_o,                 // in stage 0 of that slot
+    output logic [31:0] result_o[WarpThreads],   // in its StageSelect
+    output logic        event_o
+);
+  localparam int Pairs = WarpThreads / 2;
+  localparam int LaneStages = 9;
+
+  // The clock, counted from an instruction's issue, in which its last pair of
+  // results is complete; and the stage 0 of the slot that takes them.
+  localparam int Complete = StageMask + LaneStages + Pairs;
+  localparam int Claimed = Complete - StageSelect;
+
+  logic [31:0] source_q[WarpThreads];
+  logic [31:0] a_q[2], result[2];
+  logic [7:0] swizzle_q;
+  op_e source_op_q, op_q;
+  logic busy_q, start, unused_ready, unused_valid;
+  logic [2:0] pair_q, result_pair_q, unused_count;
+  logic [LaneStages:1] valid_q;
+  logic [Claimed:StageMask] age_q;
+
+  assign start   = issued_i[StageOperands].valid && issued_i[StageOperands].need == NeedSfu;
+  assign event_o = busy_q;
+  assign claim_o = age_q[Claimed-3];
+
+  always_ff @(posedge clk_i) begin
+    if (busy_q) begin
+      for (int i = 0; i < 2; i++) begin
+        a_q[i] <= source_q[{pair_q[2:1], swizzle_q[{pair_q[0], i[0], 1'b0}+:2]}];
+      end
+      op_q   <= source_op_q;
+      pair_q <= pair_q + 1'b1;
+      busy_q <= pair_q != '1;
+    end
+    if (start) begin
+      source_q    <= a_i;
+      source_op_q <= issued_i[StageOperands].op;
+      swizzle_q   <= issued_i[StageOperands].op == OpQuad ? issued_i[StageOperands].tail[9:2] : 8'he4;
+      busy_q      <= 1'b1;
+    end
+
+    if (valid_q[LaneStages]) result_pair_q <= result_pair_q + 1'b1;
+    valid_q <= {valid_q[LaneStages-1:1], busy_q};
+    age_q   <= {age_q[Claimed-1:StageMask], start};
+
+    if (rst_i) begin
+      busy_q        <= 1'b0;
+      pair_q        <= '0;
+      result_pair_q <= '0;
+      valid_q       <= '0;
+      age_q         <= '0;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (valid_q[LaneStages]) begin
+      for (int i = 0; i < WarpThreads; i++) begin
+        if (result_pair_q == i[3:1]) result_o[i] <= result[i%2];
+      end
+    end
+  end
+
+  for (genvar i = 0; i < 2; i++) begin : g_lane
+    tsr_sfu_lane u_lane (
+        .clk_i,
+        .valid_i (valid_q[LaneStages-1:1]),
+        .op_i    (op_q),
+        .a_i     (a_q[i]),
+        .result_o(result[i])
+    );
+  end
+
+  reg_addr_t dst, write_addr;
+  threads_t write_threads;
+  warp_t write_warp;
+
+  assign dst = register_address(issued_i[StageMask].warp, issued_i[StageMask].span, issued_i[StageMask].dst);
+  assign write_o = '{
+          valid: age_q[Claimed],
+          addr: write_addr,
+          threads: write_threads,
+          buffer: '0,
+          last: 1'b1,
+          warp: write_warp
+      };
+
+  tsr_fifo #(
+      .Width($bits(warp_t) + $bits(reg_addr_t) + $bits(threads_t)),
+      .Depth(4)
+  ) u_destinations (
+      .clk_i,
+      .rst_i,
+      .in_valid_i (age_q[StageMask]),
+      .in_ready_o (unused_ready),
+      .in_i       ({issued_i[StageMask].warp, dst, active_i}),
+      .out_valid_o(unused_valid),
+      .out_ready_i(write_o.valid),
+      .out_o      ({write_warp, write_addr, write_threads}),
+      .count_o    (unused_count)
+  );
+
+  assert property (@(posedge clk_i) disable iff (rst_i) start && busy_q |-> pair_q == '1);
+endmodule
