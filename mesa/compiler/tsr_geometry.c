@@ -3,8 +3,6 @@
 
 #include "tsr_geometry.h"
 
-#include "util/u_prim.h"
-
 /* Room for the vertices of a clipped triangle that the head cannot hold. */
 #define EXTRA_VERTEX_UNITS 2
 

@@ -22,7 +22,7 @@ flush_batch(struct tsr_batch *batch, uint32_t syncobj)
 
    tsr_submit(ctx, batch, syncobj);
 
-   util_dynarray_foreach(&batch->bos, struct tsr_bo *, bo) {
+   util_dynarray_foreach (&batch->bos, struct tsr_bo *, bo) {
       *util_dynarray_element(&batch->access, uint8_t, (*bo)->handle) = 0;
       tsr_bo_unref(*bo);
    }
@@ -32,7 +32,8 @@ flush_batch(struct tsr_batch *batch, uint32_t syncobj)
    util_unreference_framebuffer_state(&batch->framebuffer);
 
    /* The arrays keep their memory for the next pass. */
-   *batch = (struct tsr_batch){.commands = batch->commands, .bos = batch->bos, .access = batch->access};
+   *batch =
+      (struct tsr_batch){.commands = batch->commands, .bos = batch->bos, .access = batch->access};
 
    ctx->active_batches &= ~BITFIELD_BIT(batch - ctx->batches);
    if (ctx->batch == batch)
@@ -44,7 +45,7 @@ oldest_batch(struct tsr_context *ctx)
 {
    struct tsr_batch *oldest = NULL;
 
-   tsr_foreach_batch(ctx, batch) {
+   tsr_foreach_batch (ctx, batch) {
       if (!oldest || (int32_t)(batch->last_use - oldest->last_use) < 0)
          oldest = batch;
    }
@@ -67,7 +68,7 @@ tsr_pending_access(struct tsr_context *ctx, const struct tsr_bo *bo)
 {
    unsigned access = 0;
 
-   tsr_foreach_batch(ctx, batch)
+   tsr_foreach_batch (ctx, batch)
       access |= tsr_batch_access(batch, bo);
 
    return access;
@@ -77,7 +78,7 @@ void
 tsr_flush_conflicts(struct tsr_context *ctx, const struct tsr_batch *except,
                     const struct tsr_bo *bo, enum tsr_access access, const char *reason)
 {
-   tsr_foreach_batch(ctx, batch) {
+   tsr_foreach_batch (ctx, batch) {
       const unsigned other = tsr_batch_access(batch, bo);
 
       if (batch != except && other && ((other | access) & TSR_WRITE)) {
@@ -210,7 +211,7 @@ tsr_get_batch(struct tsr_context *ctx)
 
    const struct pipe_framebuffer_state *fb = &ctx->framebuffer;
 
-   tsr_foreach_batch(ctx, batch) {
+   tsr_foreach_batch (ctx, batch) {
       const struct pipe_framebuffer_state *other = &batch->framebuffer;
 
       if (fb->width == other->width && fb->height == other->height &&
@@ -234,7 +235,7 @@ tsr_invalidate_image(struct tsr_context *ctx, struct tsr_resource *rsrc)
    rsrc->defined_levels = 0;
    rsrc->stencil_defined = false;
 
-   tsr_foreach_batch(ctx, batch) {
+   tsr_foreach_batch (ctx, batch) {
       const struct pipe_surface *colour = tsr_colour_surface(&batch->framebuffer);
       const struct pipe_surface *zs = batch->framebuffer.zsbuf;
       unsigned buffers = 0;

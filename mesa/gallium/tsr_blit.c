@@ -53,7 +53,8 @@ draw_blit(struct tsr_context *ctx, const struct pipe_blit_info *info)
    struct tsr_resource *dst = tsr_resource(info->dst.resource);
 
    /* The source's pass may be the destination's too, and must end before it is sampled. */
-   tsr_flush_conflicts(ctx, NULL, tsr_resource(info->src.resource)->bo, TSR_READ, "a blit reads it");
+   tsr_flush_conflicts(ctx, NULL, tsr_resource(info->src.resource)->bo, TSR_READ,
+                       "a blit reads it");
 
    if (replaces_level(info))
       dst->defined_levels &= ~BITFIELD_BIT(info->dst.level);

@@ -30,7 +30,7 @@ remove_bo(struct tsr_bo_cache *cache, struct tsr_bo *bo)
 static void
 evict(struct tsr_bo_cache *cache, int64_t freed_before, uint32_t max_size)
 {
-   list_for_each_entry_safe(struct tsr_bo, bo, &cache->by_age, age_link) {
+   list_for_each_entry_safe (struct tsr_bo, bo, &cache->by_age, age_link) {
       if (bo->freed_at >= freed_before && cache->size <= max_size)
          break;
 
@@ -63,7 +63,7 @@ tsr_bo_cache_take(struct tsr_bo_cache *cache, uint32_t size, uint32_t flags)
    struct tsr_bo *found = NULL;
 
    simple_mtx_lock(&cache->lock);
-   list_for_each_entry(struct tsr_bo, bo, bucket_for(cache, size), bucket_link) {
+   list_for_each_entry (struct tsr_bo, bo, bucket_for(cache, size), bucket_link) {
       if (bo->size < size || bo->size > size + size / 4 || bo->flags != flags)
          continue;
 

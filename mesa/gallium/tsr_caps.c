@@ -3,7 +3,7 @@
 #include "util/os_misc.h"
 #include "util/u_screen.h"
 
-#include "tsr_compiler.h"
+#include "tessera/compiler/tsr_compiler.h"
 #include "tsr_screen.h"
 
 #define MAX_VARYINGS (TSR_MAX_VARYING_COMPONENTS / 4)

@@ -100,10 +100,10 @@ tsr_emit_uniforms(struct tsr_batch *batch, struct tsr_stage *stage)
       }
    }
 
-   stage->shader.uniforms = binary->uniform_count ? tsr_batch_upload(batch, words,
-                                                                     binary->uniform_count * 4,
-                                                                     UNIFORM_ALIGNMENT)
-                                                  : 0;
+   stage->shader.uniforms =
+      binary->uniform_count
+         ? tsr_batch_upload(batch, words, binary->uniform_count * 4, UNIFORM_ALIGNMENT)
+         : 0;
 }
 
 static void
@@ -196,13 +196,14 @@ emit_fragment_state(struct tsr_context *ctx, struct tsr_batch *batch)
 {
    const struct tsr_fragment_state state = {
       .shader = ctx->fragment.shader,
-      .raster = {
-         .min_x = ctx->bounds.minx,
-         .min_y = ctx->bounds.miny,
-         .max_x = ctx->bounds.maxx - 1,
-         .max_y = ctx->bounds.maxy - 1,
-         .bottom_edge = ctx->rasterizer->bottom_edge_rule,
-      },
+      .raster =
+         {
+            .min_x = ctx->bounds.minx,
+            .min_y = ctx->bounds.miny,
+            .max_x = ctx->bounds.maxx - 1,
+            .max_y = ctx->bounds.maxy - 1,
+            .bottom_edge = ctx->rasterizer->bottom_edge_rule,
+         },
       .blend = tsr_get_blend_state(ctx),
       .zs = tsr_get_zs_state(ctx, batch->attached),
    };

@@ -67,7 +67,8 @@ copy_sized(uint8_t *image, unsigned image_stride, uint8_t *linear, unsigned line
    const unsigned end = box->x + box->width;
 
    for (unsigned y = box->y; y < (unsigned)box->y + box->height; y++, linear += linear_stride) {
-      uint8_t *row = image + (size_t)(y / TSR_BLOCK_SIZE * image_stride + y % TSR_BLOCK_SIZE * run_size);
+      uint8_t *row =
+         image + (size_t)(y / TSR_BLOCK_SIZE * image_stride + y % TSR_BLOCK_SIZE * run_size);
       uint8_t *pixels = linear;
 
       for (unsigned x = box->x; x < end;) {

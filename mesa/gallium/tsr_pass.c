@@ -199,8 +199,8 @@ tsr_emit_pass(struct tsr_batch *batch, uint32_t *address)
    *address = tsr_batch_upload(batch, commands, batch->commands.size, TSR_CMD_RUN_BYTES);
 
    if (batch->ctx->screen->debug & TSR_DEBUG_PASSES) {
-      mesa_logi("tessera: %ux%u, colour %s, depth %s, %u draws, %" PRIu64
-                " primitives, %" PRIu64 " KiB of records in a heap of %u",
+      mesa_logi("tessera: %ux%u, colour %s, depth %s, %u draws, %" PRIu64 " primitives, %" PRIu64
+                " KiB of records in a heap of %u",
                 fb->width, fb->height, describe(&colour), describe(&zs),
                 (draw_bytes - TSR_PASS_HEAD_BYTES) / TSR_CMD_RUN_BYTES, batch->primitives,
                 batch->record_bytes >> 10, heap_size >> 10);

@@ -24,7 +24,8 @@ compile(struct tsr_program *program, const struct tsr_variant *variant, struct t
       tsr_nir_lower_fragment(nir, &variant->key.fragment, &out->varyings);
    } else {
       const struct tsr_vertex_key *key = &variant->key.vertex;
-      nir = tsr_nir_build_geometry(program->nir, &key->geometry, &key->varyings, &out->record_units);
+      nir =
+         tsr_nir_build_geometry(program->nir, &key->geometry, &key->varyings, &out->record_units);
    }
 
    tsr_compile(nir, &out->binary);
@@ -94,11 +95,10 @@ create_variant(struct tsr_context *ctx, struct tsr_program *program, const void 
    load_or_compile(ctx->screen->disk_cache, program, variant, key_size);
 
    struct tsr_binary *binary = &variant->compiled.binary;
-   util_debug_message(&ctx->base.debug, SHADER_INFO,
-                      "%s shader: %u instructions, %u registers, %u:%u spills:fills",
-                      _mesa_shader_stage_to_abbrev(program->nir->info.stage),
-                      binary->stats.instructions, binary->stats.registers, binary->stats.spills,
-                      binary->stats.fills);
+   util_debug_message(
+      &ctx->base.debug, SHADER_INFO, "%s shader: %u instructions, %u registers, %u:%u spills:fills",
+      _mesa_shader_stage_to_abbrev(program->nir->info.stage), binary->stats.instructions,
+      binary->stats.registers, binary->stats.spills, binary->stats.fills);
 
    const bool uploaded = upload(ctx->screen, variant);
 
@@ -122,7 +122,7 @@ tsr_get_variant(struct tsr_context *ctx, struct tsr_program *program, const void
 
    simple_mtx_lock(&program->lock);
 
-   list_for_each_entry(struct tsr_variant, variant, &program->variants, link) {
+   list_for_each_entry (struct tsr_variant, variant, &program->variants, link) {
       if (!memcmp(&variant->key, key, key_size)) {
          list_del(&variant->link);
          found = variant;
@@ -174,7 +174,7 @@ delete_program(UNUSED struct pipe_context *pctx, void *cso)
 {
    struct tsr_program *program = cso;
 
-   list_for_each_entry_safe(struct tsr_variant, variant, &program->variants, link)
+   list_for_each_entry_safe (struct tsr_variant, variant, &program->variants, link)
       destroy_variant(variant);
 
    simple_mtx_destroy(&program->lock);

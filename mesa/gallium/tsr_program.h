@@ -6,7 +6,7 @@
 #include "util/mesa-sha1.h"
 
 #include "tsr_bo.h"
-#include "tsr_compiler.h"
+#include "tessera/compiler/tsr_compiler.h"
 
 struct tsr_context;
 

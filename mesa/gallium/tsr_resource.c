@@ -9,8 +9,7 @@
 #include "tsr_format.h"
 #include "tsr_screen.h"
 
-#define LINEAR_BINDINGS                                                                            \
-   (PIPE_BIND_LINEAR | PIPE_BIND_SHARED | PIPE_BIND_SCANOUT | PIPE_BIND_CURSOR)
+#define LINEAR_BINDINGS (PIPE_BIND_LINEAR | PIPE_BIND_SHARED | PIPE_BIND_SCANOUT | PIPE_BIND_CURSOR)
 
 static bool
 can_create_resource(UNUSED struct pipe_screen *screen, const struct pipe_resource *templ)

@@ -38,8 +38,8 @@ static struct pipe_resource *
 resource_from_handle(struct pipe_screen *screen, const struct pipe_resource *templ,
                      struct winsys_handle *handle, UNUSED unsigned usage)
 {
-   if (handle->type != WINSYS_HANDLE_TYPE_FD || templ->target == PIPE_BUFFER ||
-       templ->last_level || templ->array_size != 1 ||
+   if (handle->type != WINSYS_HANDLE_TYPE_FD || templ->target == PIPE_BUFFER || templ->last_level ||
+       templ->array_size != 1 ||
        (handle->modifier != DRM_FORMAT_MOD_LINEAR && handle->modifier != DRM_FORMAT_MOD_INVALID))
       return NULL;
 

@@ -21,7 +21,7 @@ list_bos(struct tsr_context *ctx, const struct tsr_batch *batch, struct drm_tess
    submit->bos = (uintptr_t)list;
    submit->bo_count = count;
 
-   util_dynarray_foreach(&batch->bos, struct tsr_bo *, bo) {
+   util_dynarray_foreach (&batch->bos, struct tsr_bo *, bo) {
       list->handle = (*bo)->handle;
       list->flags = tsr_batch_access(batch, *bo) & TSR_WRITE ? DRM_TESSERA_SUBMIT_BO_WRITE : 0;
       list++;
@@ -32,7 +32,7 @@ list_bos(struct tsr_context *ctx, const struct tsr_batch *batch, struct drm_tess
 static void
 mark_busy(const struct tsr_batch *batch)
 {
-   util_dynarray_foreach(&batch->bos, struct tsr_bo *, bo) {
+   util_dynarray_foreach (&batch->bos, struct tsr_bo *, bo) {
       p_atomic_inc(&(*bo)->uses);
       if (tsr_batch_access(batch, *bo) & TSR_WRITE)
          p_atomic_inc(&(*bo)->writes);

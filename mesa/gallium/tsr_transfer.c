@@ -29,9 +29,9 @@ discards_all(const struct tsr_resource *rsrc, unsigned usage, const struct pipe_
       return (unsigned)box->x <= rsrc->valid_range.start &&
              (unsigned)box->x + box->width >= rsrc->valid_range.end;
 
-   return base->last_level == 0 && util_texrange_covers_whole_level(base, 0, box->x, box->y, box->z,
-                                                                    box->width, box->height,
-                                                                    box->depth);
+   return base->last_level == 0 &&
+          util_texrange_covers_whole_level(base, 0, box->x, box->y, box->z, box->width, box->height,
+                                           box->depth);
 }
 
 /* Tries to make a write safe without waiting. */

@@ -2,7 +2,8 @@
 /* Depth and stencil state. */
 #include "tsr_context.h"
 
-static_assert((int)PIPE_FUNC_LESS == TSR_COMPARE_LESS && (int)PIPE_FUNC_EQUAL == TSR_COMPARE_EQUAL &&
+static_assert((int)PIPE_FUNC_LESS == TSR_COMPARE_LESS &&
+                 (int)PIPE_FUNC_EQUAL == TSR_COMPARE_EQUAL &&
                  (int)PIPE_FUNC_GREATER == TSR_COMPARE_GREATER,
               "both give a bit to each outcome of a comparison");
 
@@ -36,7 +37,8 @@ translate_stencil(const struct pipe_stencil_state *state)
 }
 
 static void *
-create_zs_state(UNUSED struct pipe_context *pctx, const struct pipe_depth_stencil_alpha_state *state)
+create_zs_state(UNUSED struct pipe_context *pctx,
+                const struct pipe_depth_stencil_alpha_state *state)
 {
    struct tsr_zs_cso *cso = CALLOC_STRUCT(tsr_zs_cso);
    if (!cso)
