@@ -18,6 +18,7 @@
 
 struct warp {
    unsigned ctx, live, due;
+   unsigned start; /* of its first record */
    struct {
       unsigned x, y, coef;
    } quad[4];
@@ -138,6 +139,9 @@ mock_progress(unsigned done_pos, bool hungry)
    mock.hungry = hungry;
    mock.done += (done_pos - mock.done) % (2 * RING_PAIRS);
    require(mock.done <= mock.end, "done_pos ran backwards or too far");
+   require(mock.retired == mock.launched ||
+              mock.done <= mock.warps[mock.retired % TSR_WARP_SLOTS].start,
+           "done_pos passed a warp in flight");
 }
 
 /* Finds a context and ring space for a new record. */
@@ -244,6 +248,7 @@ mock_launch(unsigned ctx, unsigned run, unsigned live)
 
    mock.busy_until = (mock.busy_until > mock.now ? mock.busy_until : mock.now) + scene->warp_clocks;
    warp->due = mock.busy_until + (scene->rough ? tb_below(scene->latency) : scene->latency);
+   warp->start = mock.done + (warp->quad[0].coef - mock.done) % RING_PAIRS;
    warp->ctx = ctx;
    warp->live = live;
    mock_counts.warps++;
