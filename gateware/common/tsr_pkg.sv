@@ -146,6 +146,11 @@ package tsr_pkg;
     TokDone    // after the last tile
   } token_e;
 
+  typedef struct packed {
+    logic [5:0] y;
+    logic [4:0] x;
+  } tile_index_t;
+
   // The tiles and their lists, in the same grammar, row by row. A TokQuad stands
   // for a primitive, and there is no TokFlush.
   typedef struct packed {
