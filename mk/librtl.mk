@@ -1,0 +1,30 @@
+# SPDX-License-Identifier: MIT
+#
+# The gateware under Verilator, as a library for the hosts.
+
+# The engine's clock: the one that `make fit` is held to.
+CLOCK_MHZ := $(file <gateware/clock.mhz)
+
+RTL_OBJECTS := $(call objects,$(wildcard tools/rtl/*.c tools/rtl/*.cpp))
+
+ALL += build/lib/libtessera-rtl.so
+LINT_CPPFLAGS += -DTSR_CLOCK_MHZ=$(CLOCK_MHZ)
+
+$(RTL_OBJECTS): CPPFLAGS += -DTSR_CLOCK_MHZ=$(CLOCK_MHZ) -isystem /usr/share/verilator/include \
+	-isystem /usr/share/verilator/include/vltstd -fvisibility=hidden
+build/obj/tools/rtl/device.o: gateware/clock.mhz
+
+build/verilated/engine/libVengine.a: FORCE | gen
+	$(Q)scripts/verilate-archive engine tools/rtl/tsr_engine_pins.sv
+
+build/obj/tools/rtl/engine.o: private CPPFLAGS += -isystem build/verilated/engine
+build/obj/tools/rtl/engine.o: build/verilated/engine/libVengine.a
+
+build/lib/libtessera-rtl.so: private LDLIBS += build/verilated/engine/libverilated.a -lstdc++ -lz
+build/lib/libtessera-rtl.so: $(RTL_OBJECTS) build/verilated/engine/libVengine.a
+	$(LINK_SHARED)
+
+TESTS += build/tests/device/commands
+build/tests/device/commands: $(call objects,tests/device/commands.c) $(HOST_OBJECTS) \
+		| build/lib/libtessera-rtl.so build/lib/libtessera-model.so
+	$(LINK)
