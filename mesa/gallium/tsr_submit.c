@@ -13,8 +13,11 @@ static bool
 list_bos(struct tsr_context *ctx, const struct tsr_batch *batch, struct drm_tessera_submit *submit)
 {
    const unsigned count = util_dynarray_num_elements(&batch->bos, struct tsr_bo *);
+
+   util_dynarray_clear(&ctx->submit_bos);
+
    struct drm_tessera_submit_bo *list =
-      util_dynarray_resize(&ctx->submit_bos, struct drm_tessera_submit_bo, count);
+      util_dynarray_grow(&ctx->submit_bos, struct drm_tessera_submit_bo, count);
    if (!list)
       return false;
 
