@@ -8,8 +8,9 @@
 #include "tsr_nir.h"
 
 static const struct debug_control debug_options[] = {
-   {"shaders", TSR_DEBUG_SHADERS}, {"nir", TSR_DEBUG_NIR},     {"ir", TSR_DEBUG_IR},
-   {"stats", TSR_DEBUG_STATS},     {"spill", TSR_DEBUG_SPILL}, {"nosched", TSR_DEBUG_NOSCHED},
+   {"shaders", TSR_DEBUG_SHADERS}, {"nir", TSR_DEBUG_NIR},
+   {"ir", TSR_DEBUG_IR},           {"stats", TSR_DEBUG_STATS},
+   {"spill", TSR_DEBUG_SPILL},     {"nosched", TSR_DEBUG_NOSCHED},
    {"noopt", TSR_DEBUG_NOOPT},     {NULL, 0},
 };
 
@@ -51,7 +52,8 @@ static void
 print_binary(const nir_shader *nir, const struct tsr_binary *binary, unsigned debug)
 {
    flockfile(stderr);
-   fprintf(stderr, "; %s (%s): %u instructions, %u registers, %u uniform words, %u spills, %u fills\n",
+   fprintf(stderr,
+           "; %s (%s): %u instructions, %u registers, %u uniform words, %u spills, %u fills\n",
            nir->info.name ?: "shader", _mesa_shader_stage_to_abbrev(nir->info.stage),
            binary->stats.instructions, 32u << binary->registers, binary->uniform_count,
            binary->stats.spills, binary->stats.fills);

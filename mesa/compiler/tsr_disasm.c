@@ -6,7 +6,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "tsr_isa.h"
 
@@ -30,12 +29,12 @@ operand(struct line *line)
 
 /* Prints a float if the bits look like one. The decimal point is a dot in every locale. */
 static void
-print_constant(FILE *out, uint32_t bits)
+print_constant(FILE *out, uint32_t bits, bool is_float)
 {
    const float value = tsr_bits_float(bits);
    const double scaled = fabs(value) * 1e6;
 
-   if ((int32_t)bits >= -0x8000 && (int32_t)bits <= 0xffff) {
+   if (bits == 0 || (!is_float && (int32_t)bits >= INT16_MIN && (int32_t)bits <= UINT16_MAX)) {
       fprintf(out, "%" PRId32, (int32_t)bits);
    } else if (scaled >= 1 && scaled < 1e14 && scaled == floor(scaled)) {
       uint64_t fraction = (uint64_t)scaled % 1000000;
@@ -51,8 +50,9 @@ print_constant(FILE *out, uint32_t bits)
 }
 
 static void
-print_source(FILE *out, const struct tsr_isa_instr *instr, struct tsr_isa_src src)
+print_source(FILE *out, const struct tsr_isa_instr *instr, unsigned s)
 {
+   const struct tsr_isa_src src = instr->src[s];
    const bool high = src.code == TSR_SRC_HI, pair = high || src.code == TSR_SRC_LO;
    const bool number = src.code == TSR_SRC_ZERO || (pair && instr->space == TSR_SPACE_IMM);
    const unsigned word = 2 * instr->index + high;
@@ -62,7 +62,8 @@ print_source(FILE *out, const struct tsr_isa_instr *instr, struct tsr_isa_src sr
 
    fprintf(out, "%s%.1s", src.neg ? "-" : "", brackets);
    if (number)
-      print_constant(out, pair ? tsr_isa_immediate_value(instr->index, high) : 0);
+      print_constant(out, pair ? tsr_isa_immediate_value(instr->index, high) : 0,
+                     tsr_isa_reads_float(instr->op, s));
    else if (!pair)
       fprintf(out, "r%u", src.code);
    else if (instr->space == TSR_SPACE_SPECIAL)
@@ -85,7 +86,7 @@ static void
 print_address(FILE *out, const struct tsr_isa_instr *instr)
 {
    fputc('[', out);
-   print_source(out, instr, instr->src[0]);
+   print_source(out, instr, 0);
    if (instr->offset)
       fprintf(out, " + %u", instr->offset);
    fputc(']', out);
@@ -119,13 +120,13 @@ print_operands(struct line *line, const struct tsr_isa_instr *instr)
    }
 
    if (info->format == TSR_FORMAT_IMM)
-      print_constant(operand(line), instr->imm);
+      print_constant(operand(line), instr->imm, false);
    if (info->format == TSR_FORMAT_TEX)
       fprintf(operand(line), "t%u", instr->texture);
 
    for (unsigned s = 0; s < info->sources; s++) {
       fputs(instr->invert ? "!" : "", operand(line));
-      print_source(line->out, instr, instr->src[s]);
+      print_source(line->out, instr, s);
    }
 
    if (instr->op == TSR_OP_QUAD) {

@@ -186,8 +186,8 @@ branch_of(const struct tsr_node *node)
    return list_last_entry(&before->instrs, struct tsr_instr, link);
 }
 
-static void emit_nodes(struct emitter *e, const struct list_head *first, const struct list_head *end,
-                       const struct scope *scope);
+static void emit_nodes(struct emitter *e, const struct list_head *first,
+                       const struct list_head *end, const struct scope *scope);
 
 static void
 emit_list(struct emitter *e, const struct list_head *list, const struct scope *scope)
@@ -381,7 +381,8 @@ encode(struct emitter *e, struct tsr_binary *binary)
       if (!p->removed)
          code[p->position] = p->instr;
       if (tsr_isa_results(&p->instr))
-         binary->stats.registers = MAX2(binary->stats.registers, p->instr.dst + tsr_isa_results(&p->instr));
+         binary->stats.registers =
+            MAX2(binary->stats.registers, p->instr.dst + tsr_isa_results(&p->instr));
    }
 
    binary->stats.instructions = count;

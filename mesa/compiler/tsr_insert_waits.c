@@ -70,7 +70,9 @@ static void
 issue(struct in_flight *state, const struct tsr_isa_instr *instr)
 {
    const enum tsr_unit unit = tsr_op_info(instr->op)->unit;
-   const unsigned from = unit == TSR_UNIT_SFU ? FROM_SFU : unit == TSR_UNIT_MEM ? FROM_MEM : FROM_ALU;
+   const unsigned from = unit == TSR_UNIT_SFU   ? FROM_SFU
+                         : unit == TSR_UNIT_MEM ? FROM_MEM
+                                                : FROM_ALU;
 
    for (unsigned c = CLASSES - 1; c > FROM_ALU; c--)
       state->from[c] = state->from[c - 1];
@@ -80,7 +82,8 @@ issue(struct in_flight *state, const struct tsr_isa_instr *instr)
 }
 
 static void
-wait_for(struct tsr_isa_instr *instr, const struct tsr_isa_instr *next, const struct in_flight *state)
+wait_for(struct tsr_isa_instr *instr, const struct tsr_isa_instr *next,
+         const struct in_flight *state)
 {
    const enum tsr_unit unit = tsr_op_info(next->op)->unit;
    struct registers read = {0}, written = {0};

@@ -90,7 +90,8 @@ tsr_insert(struct tsr_builder *b, unsigned op, unsigned nr_dsts, unsigned nr_src
 }
 
 struct tsr_instr *
-tsr_insert_alu(struct tsr_builder *b, enum tsr_op op, struct tsr_ref dst, const struct tsr_ref *srcs)
+tsr_insert_alu(struct tsr_builder *b, enum tsr_op op, struct tsr_ref dst,
+               const struct tsr_ref *srcs)
 {
    struct tsr_instr *instr = tsr_insert(b, op, 1, tsr_op_info(op)->sources);
 

@@ -86,7 +86,11 @@ struct tsr_instr {
    uint16_t offset; /* load, store */
 };
 
-enum tsr_jump { TSR_JUMP_NONE, TSR_JUMP_BREAK, TSR_JUMP_CONTINUE };
+enum tsr_jump {
+   TSR_JUMP_NONE,
+   TSR_JUMP_BREAK,
+   TSR_JUMP_CONTINUE
+};
 
 struct tsr_block {
    struct list_head link; /* blocks are in source order, so dominators come first */
@@ -111,7 +115,11 @@ struct tsr_block {
    BITSET_DECLARE(registers_in, TSR_MAX_REGISTERS);
 };
 
-enum tsr_node_type { TSR_NODE_BLOCK, TSR_NODE_IF, TSR_NODE_LOOP };
+enum tsr_node_type {
+   TSR_NODE_BLOCK,
+   TSR_NODE_IF,
+   TSR_NODE_LOOP
+};
 
 /* A list of nodes starts and ends with a block, and has one between any two others. */
 struct tsr_node {
@@ -138,11 +146,12 @@ struct tsr_program {
    struct tsr_binary *binary;
 };
 
-#define tsr_foreach_block(p, b)     list_for_each_entry (struct tsr_block, b, &(p)->blocks, link)
-#define tsr_foreach_block_rev(p, b) list_for_each_entry_rev (struct tsr_block, b, &(p)->blocks, link)
-#define tsr_foreach_node(list, n)   list_for_each_entry (struct tsr_node, n, list, link)
-#define tsr_foreach_phi(b, i)       list_for_each_entry_safe (struct tsr_instr, i, &(b)->phis, link)
-#define tsr_foreach_instr(b, i)     list_for_each_entry_safe (struct tsr_instr, i, &(b)->instrs, link)
+#define tsr_foreach_block(p, b) list_for_each_entry (struct tsr_block, b, &(p)->blocks, link)
+#define tsr_foreach_block_rev(p, b)                                                                \
+   list_for_each_entry_rev (struct tsr_block, b, &(p)->blocks, link)
+#define tsr_foreach_node(list, n) list_for_each_entry (struct tsr_node, n, list, link)
+#define tsr_foreach_phi(b, i)     list_for_each_entry_safe (struct tsr_instr, i, &(b)->phis, link)
+#define tsr_foreach_instr(b, i)   list_for_each_entry_safe (struct tsr_instr, i, &(b)->instrs, link)
 #define tsr_foreach_instr_rev(b, i)                                                                \
    list_for_each_entry_safe_rev (struct tsr_instr, i, &(b)->instrs, link)
 
@@ -273,7 +282,8 @@ struct tsr_builder {
 };
 
 /* Inserts an instruction whose sources and destinations are undefined. */
-struct tsr_instr *tsr_insert(struct tsr_builder *b, unsigned op, unsigned nr_dsts, unsigned nr_srcs);
+struct tsr_instr *tsr_insert(struct tsr_builder *b, unsigned op, unsigned nr_dsts,
+                             unsigned nr_srcs);
 
 /* Inserts a machine operation with one result, taking as many sources as it has. */
 struct tsr_instr *tsr_insert_alu(struct tsr_builder *b, enum tsr_op op, struct tsr_ref dst,

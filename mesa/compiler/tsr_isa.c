@@ -6,7 +6,8 @@
 #define IMMEDIATE_BITS  12
 #define IMMEDIATE_SHIFT (32 - IMMEDIATE_BITS)
 
-#define HEAD(i) .op = (i)->op, .dist = (i)->dist, .wait_sfu = (i)->wait_sfu, .wait_mem = (i)->wait_mem
+#define HEAD(i)                                                                                    \
+   .op = (i)->op, .dist = (i)->dist, .wait_sfu = (i)->wait_sfu, .wait_mem = (i)->wait_mem
 
 static void
 encode_alu(uint64_t *word, const struct tsr_isa_instr *i, const struct tsr_isa_src *src)
@@ -14,20 +15,11 @@ encode_alu(uint64_t *word, const struct tsr_isa_instr *i, const struct tsr_isa_s
    const struct tsr_isa_src *b = &src[i->op == TSR_OP_FADD ? 2 : 1];
    const struct tsr_isa_src *c = &src[i->op == TSR_OP_FADD ? 1 : 2];
    const struct tsr_instr_alu alu = {
-      HEAD(i),
-      .dst = i->dst,
-      .sat = i->sat,
-      .a = src[0].code,
-      .a_neg = src[0].neg,
-      .a_abs = src[0].abs,
-      .b = b->code,
-      .b_neg = b->neg,
-      .b_abs = b->abs,
-      .c = c->code,
-      .c_neg = c->neg,
-      .c_abs = c->abs,
-      .space = i->space,
-      .index = i->index,
+      HEAD(i),           .dst = i->dst,       .sat = i->sat,
+      .a = src[0].code,  .a_neg = src[0].neg, .a_abs = src[0].abs,
+      .b = b->code,      .b_neg = b->neg,     .b_abs = b->abs,
+      .c = c->code,      .c_neg = c->neg,     .c_abs = c->abs,
+      .space = i->space, .index = i->index,
    };
 
    tsr_instr_alu_pack(word, &alu);
@@ -96,12 +88,9 @@ decode_alu(uint64_t word, struct tsr_isa_instr *instr)
    const struct tsr_isa_src b = {f.b, f.b_neg, f.b_abs}, c = {f.c, f.c_neg, f.c_abs};
 
    *instr = (struct tsr_isa_instr){
-      HEAD(&f),
-      .dst = f.dst,
-      .sat = f.sat,
-      .src = {{f.a, f.a_neg, f.a_abs}, f.op == TSR_OP_FADD ? c : b, c},
-      .space = f.space,
-      .index = f.index,
+      HEAD(&f),         .dst = f.dst,
+      .sat = f.sat,     .src = {{f.a, f.a_neg, f.a_abs}, f.op == TSR_OP_FADD ? c : b, c},
+      .space = f.space, .index = f.index,
    };
    return valid;
 }
@@ -140,12 +129,8 @@ decode_tex(uint64_t word, struct tsr_isa_instr *instr)
    const bool valid = tsr_instr_tex_unpack(&word, &f);
 
    *instr = (struct tsr_isa_instr){
-      HEAD(&f),
-      .dst = f.dst,
-      .src = {{.code = f.a}, {.code = f.b}, {.code = f.c}},
-      .mask = f.mask,
-      .texture = f.texture,
-      .explicit_lod = f.explicit_lod,
+      HEAD(&f),       .dst = f.dst,         .src = {{.code = f.a}, {.code = f.b}, {.code = f.c}},
+      .mask = f.mask, .texture = f.texture, .explicit_lod = f.explicit_lod,
    };
    return valid && f.mask != 0;
 }
@@ -157,13 +142,8 @@ decode_flow(uint64_t word, struct tsr_isa_instr *instr)
    const bool valid = tsr_instr_flow_unpack(&word, &f);
 
    *instr = (struct tsr_isa_instr){
-      HEAD(&f),
-      .src = {{.code = f.a}},
-      .space = f.space,
-      .index = f.index,
-      .levels = f.levels,
-      .target = f.target,
-      .invert = f.invert,
+      HEAD(&f),           .src = {{.code = f.a}}, .space = f.space,   .index = f.index,
+      .levels = f.levels, .target = f.target,     .invert = f.invert,
    };
    return valid;
 }
@@ -230,6 +210,14 @@ bool
 tsr_isa_has_levels(enum tsr_op op)
 {
    return op == TSR_OP_PUSH || op == TSR_OP_POP || op == TSR_OP_BREAK;
+}
+
+bool
+tsr_isa_reads_float(enum tsr_op op, unsigned src)
+{
+   if (op == TSR_OP_PACK)
+      return src == 0;
+   return op >= TSR_OP_FMAD && op <= TSR_OP_COS && op != TSR_OP_U2F;
 }
 
 uint32_t

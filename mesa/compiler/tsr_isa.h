@@ -50,6 +50,7 @@ unsigned tsr_isa_results(const struct tsr_isa_instr *instr);
 
 bool tsr_isa_has_target(enum tsr_op op);
 bool tsr_isa_has_levels(enum tsr_op op);
+bool tsr_isa_reads_float(enum tsr_op op, unsigned src);
 
 /* Finds the `imm` pair that holds a value, and which word of it does. */
 bool tsr_isa_short_immediate(uint32_t value, unsigned *index, bool *high);

@@ -101,7 +101,8 @@ optimize_flow(nir_shader *nir)
 {
    bool progress = false;
 
-   NIR_PASS(progress, nir, nir_shader_intrinsics_pass, hoist_operand, nir_metadata_control_flow, NULL);
+   NIR_PASS(progress, nir, nir_shader_intrinsics_pass, hoist_operand, nir_metadata_control_flow,
+            NULL);
    NIR_PASS(progress, nir, nir_opt_dead_cf);
    NIR_PASS(progress, nir, nir_opt_loop);
    NIR_PASS(progress, nir, nir_opt_remove_phis);
@@ -149,7 +150,8 @@ lower_trigonometry(nir_builder *b, nir_alu_instr *alu, UNUSED void *data)
 
    nir_def *turns = nir_fmul_imm(b, nir_ssa_for_alu_src(b, alu, 0), 0.5 / M_PI);
 
-   nir_def_replace(&alu->def, alu->op == nir_op_fsin ? nir_fsin_amd(b, turns) : nir_fcos_amd(b, turns));
+   nir_def_replace(&alu->def,
+                   alu->op == nir_op_fsin ? nir_fsin_amd(b, turns) : nir_fcos_amd(b, turns));
    return true;
 }
 

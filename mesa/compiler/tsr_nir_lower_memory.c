@@ -73,12 +73,13 @@ lower_uniform(nir_builder *b, nir_intrinsic_instr *load, struct lowering *l)
    nir_def *offset = load->src[1].ssa;
 
    if (!nir_src_is_const(load->src[1]) && range != UINT32_MAX && range >= size)
-      offset = nir_umin(b, offset, nir_imm_int(b, (int)(nir_intrinsic_range_base(load) + range - size)));
+      offset =
+         nir_umin(b, offset, nir_imm_int(b, (int)(nir_intrinsic_range_base(load) + range - size)));
 
    nir_def *base = tsr_nir_load_param_word(b, offsetof(struct tsr_draw_params, uniform_address));
 
-   nir_def_replace(&load->def,
-                   nir_load_global_constant(b, nir_iadd(b, base, offset), 4, load->num_components, 32));
+   nir_def_replace(&load->def, nir_load_global_constant(b, nir_iadd(b, base, offset), 4,
+                                                        load->num_components, 32));
    l->binary->reads_uniform_memory = true;
    return true;
 }

@@ -52,7 +52,8 @@ to_face(nir_builder *b, struct face face, nir_def *vector)
 
    s = nir_bcsel(b, face.is_y, x, nir_bcsel(b, face.negative, nir_fneg(b, s), s));
 
-   nir_def *t = nir_bcsel(b, face.is_y, nir_bcsel(b, face.negative, nir_fneg(b, z), z), nir_fneg(b, y));
+   nir_def *t =
+      nir_bcsel(b, face.is_y, nir_bcsel(b, face.negative, nir_fneg(b, z), z), nir_fneg(b, y));
 
    return nir_vec3(b, s, t, nir_bcsel(b, face.negative, nir_fneg(b, out), out));
 }
@@ -70,7 +71,8 @@ cube_lod(nir_builder *b, const nir_tex_instr *tex, struct face face, nir_def *di
    for (unsigned i = 0; i < 2; i++) {
       nir_def *step = to_face(b, face, derivatives[i]);
 
-      step = nir_fsub(b, nir_trim_vector(b, step, 2), nir_fmul(b, position, nir_channel(b, step, 2)));
+      step =
+         nir_fsub(b, nir_trim_vector(b, step, 2), nir_fmul(b, position, nir_channel(b, step, 2)));
       lengths[i] = nir_fdot(b, step, step);
    }
 
@@ -109,7 +111,8 @@ pack_lod_and_layer(nir_builder *b, const struct sample *sample)
    nir_def *packed = nir_imm_int(b, 0);
 
    if (sample->lod) {
-      nir_def *lod = nir_fclamp(b, sample->lod, nir_imm_float(b, -LOD_LIMIT), nir_imm_float(b, LOD_LIMIT));
+      nir_def *lod =
+         nir_fclamp(b, sample->lod, nir_imm_float(b, -LOD_LIMIT), nir_imm_float(b, LOD_LIMIT));
 
       /* After this sum the last bit of the float is worth 2^-8, and its low half is the result. */
       b->exact = true;
@@ -175,5 +178,6 @@ tsr_nir_lower_textures(nir_shader *nir)
    };
    const bool progress = nir_lower_tex(nir, &options);
 
-   return nir_shader_instructions_pass(nir, lower_texture, nir_metadata_control_flow, NULL) || progress;
+   return nir_shader_instructions_pass(nir, lower_texture, nir_metadata_control_flow, NULL) ||
+          progress;
 }

@@ -90,7 +90,8 @@ tsr_nir_sink(nir_shader *nir)
    nir_foreach_block_reverse (block, impl) {
       nir_foreach_instr_reverse_safe (instr, block) {
          if (instr->pass_flags || reads_neighbours(instr))
-            nir_foreach_src(instr, pin_source, NULL);
+            nir_foreach_src (instr, pin_source, NULL)
+               ;
          else if (can_sink(instr))
             progress |= sink(instr);
       }

@@ -84,7 +84,8 @@ fuse_saturate(const struct value *values, const struct tsr_block *block, struct 
 {
    const struct tsr_ref use = instr->src[0];
 
-   if (use.file != TSR_FILE_VALUE || values[use.index].uses != 1 || values[use.index].block != block)
+   if (use.file != TSR_FILE_VALUE || values[use.index].uses != 1 ||
+       values[use.index].block != block)
       return;
 
    const struct tsr_instr *def = values[use.index].def;

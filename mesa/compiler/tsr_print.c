@@ -50,7 +50,8 @@ tsr_print_instr(FILE *out, const struct tsr_instr *instr, bool locations)
       fputs(d + 1 < instr->nr_dsts ? ", " : " = ", out);
    }
 
-   fputs(instr->op >= TSR_OP_PHI ? pseudo_names[instr->op - TSR_OP_PHI] : tsr_op_info(instr->op)->name,
+   fputs(instr->op >= TSR_OP_PHI ? pseudo_names[instr->op - TSR_OP_PHI]
+                                 : tsr_op_info(instr->op)->name,
          out);
    fputs(instr->sat ? ".sat" : instr->invert ? ".not" : "", out);
 

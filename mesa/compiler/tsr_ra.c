@@ -33,7 +33,7 @@ tsr_choose_registers(struct tsr_program *program)
       program->usable_registers = FEW_REGISTERS;
    } else {
       for (; size < TSR_MAX_REGISTERS && MIN2(all, hot + SPILL_REGISTERS) > size; size *= 2)
-         class++;
+         class ++;
 
       program->may_spill = all > size;
       program->usable_registers = program->may_spill ? size - SPILL_REGISTERS : size;

@@ -120,8 +120,7 @@ is_free_by(const struct tsr_ra *ra, unsigned reg, unsigned position)
    return occupant == TSR_NO_VALUE || ra->values[occupant].end <= position;
 }
 
-static void
-suggest(struct tsr_ra *ra, uint32_t value, unsigned reg, unsigned depth);
+static void suggest(struct tsr_ra *ra, uint32_t value, unsigned reg, unsigned depth);
 
 /* Passes a value's register on to the phi that it feeds, and to the sources of the phi that it is. */
 static void

@@ -214,7 +214,8 @@ issue(struct scheduler *s, struct node *node)
 
    node->ready = start + timing[unit].latency;
    if (unit != TSR_UNIT_ALU)
-      node->ready = s->unit_ready[unit] = MAX2(node->ready, s->unit_ready[unit] + timing[unit].interval);
+      node->ready = s->unit_ready[unit] =
+         MAX2(node->ready, s->unit_ready[unit] + timing[unit].interval);
 }
 
 /* Fills in each node's pressure, and returns the peak. */
@@ -362,7 +363,8 @@ pick_for_latency(const struct scheduler *s, struct node **order, unsigned count,
       const struct node *node = order[i];
 
       if ((i < NEAR_WINDOW || node->leads_to_memory) && is_ready(s, node) &&
-          cost(s, node) < best_cost && (growth(s, node) <= 0 || passed + growth(s, node) <= limit)) {
+          cost(s, node) < best_cost &&
+          (growth(s, node) <= 0 || passed + growth(s, node) <= limit)) {
          best = i;
          best_cost = cost(s, node);
       }

@@ -55,7 +55,8 @@ struct tsr_condition tsr_select_condition(struct tsr_select *sel, nir_scalar boo
 struct tsr_ref tsr_select_conversion(struct tsr_select *sel, nir_scalar result);
 struct tsr_ref tsr_shift_left(struct tsr_builder *b, struct tsr_ref x, struct tsr_ref count);
 struct tsr_ref tsr_shift_right(struct tsr_builder *b, struct tsr_ref x, struct tsr_ref count);
-struct tsr_ref tsr_shift_right_signed(struct tsr_builder *b, struct tsr_ref x, struct tsr_ref count);
+struct tsr_ref tsr_shift_right_signed(struct tsr_builder *b, struct tsr_ref x,
+                                      struct tsr_ref count);
 
 /* tsr_select_intrinsic.c */
 void tsr_select_intrinsic(struct tsr_select *sel, nir_intrinsic_instr *intr, bool loop_follows);

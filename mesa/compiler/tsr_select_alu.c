@@ -86,7 +86,8 @@ select_logic(struct tsr_select *sel, nir_scalar result, const struct tsr_ref *sr
 
       if (result.def->bit_size == 1) {
          if (op != nir_op_ixor && !nir_scalar_equal(strip_condition(x, &invert), x))
-            return op == nir_op_iand ? choose(sel, x, src[!s], ZERO) : choose(sel, x, ONES, src[!s]);
+            return op == nir_op_iand ? choose(sel, x, src[!s], ZERO)
+                                     : choose(sel, x, ONES, src[!s]);
       } else if (op == nir_op_iand && is_constant(x, ~TSR_SIGN_BIT)) {
          return tsr_abs(src[!s]);
       } else if (op == nir_op_ixor && is_constant(x, TSR_SIGN_BIT)) {
@@ -98,7 +99,9 @@ select_logic(struct tsr_select *sel, nir_scalar result, const struct tsr_ref *sr
       }
    }
 
-   const enum tsr_op logic = op == nir_op_iand ? TSR_OP_AND : op == nir_op_ior ? TSR_OP_OR : TSR_OP_XOR;
+   const enum tsr_op logic = op == nir_op_iand  ? TSR_OP_AND
+                             : op == nir_op_ior ? TSR_OP_OR
+                                                : TSR_OP_XOR;
 
    return tsr_insert_alu(&sel->b, logic, tsr_new_value(sel->b.program), src)->dst[0];
 }
@@ -208,14 +211,18 @@ extract(struct tsr_builder *b, struct tsr_ref x, unsigned field, unsigned bits, 
 
 /* The operations that are one instruction with the same sources. */
 static const uint8_t direct_ops[nir_num_opcodes] = {
-   [nir_op_iadd] = TSR_OP_IADD,    [nir_op_isub] = TSR_OP_ISUB,    [nir_op_umul_high] = TSR_OP_UMULH,
-   [nir_op_ieq] = TSR_OP_IEQ,      [nir_op_ine] = TSR_OP_INE,      [nir_op_ilt] = TSR_OP_ILT,
-   [nir_op_ige] = TSR_OP_IGE,      [nir_op_fadd] = TSR_OP_FADD,    [nir_op_ffma] = TSR_OP_FMAD,
-   [nir_op_ffloor] = TSR_OP_FLOOR, [nir_op_ffract] = TSR_OP_FRACT, [nir_op_fmin] = TSR_OP_FMIN,
-   [nir_op_fmax] = TSR_OP_FMAX,    [nir_op_feq] = TSR_OP_FEQ,      [nir_op_fneu] = TSR_OP_FNE,
-   [nir_op_flt] = TSR_OP_FLT,      [nir_op_fge] = TSR_OP_FGE,      [nir_op_frcp] = TSR_OP_RCP,
-   [nir_op_frsq] = TSR_OP_RSQ,     [nir_op_fexp2] = TSR_OP_EXP2,   [nir_op_flog2] = TSR_OP_LOG2,
-   [nir_op_fsin_amd] = TSR_OP_SIN, [nir_op_fcos_amd] = TSR_OP_COS,
+   [nir_op_iadd] = TSR_OP_IADD,       [nir_op_isub] = TSR_OP_ISUB,
+   [nir_op_umul_high] = TSR_OP_UMULH, [nir_op_ieq] = TSR_OP_IEQ,
+   [nir_op_ine] = TSR_OP_INE,         [nir_op_ilt] = TSR_OP_ILT,
+   [nir_op_ige] = TSR_OP_IGE,         [nir_op_fadd] = TSR_OP_FADD,
+   [nir_op_ffma] = TSR_OP_FMAD,       [nir_op_ffloor] = TSR_OP_FLOOR,
+   [nir_op_ffract] = TSR_OP_FRACT,    [nir_op_fmin] = TSR_OP_FMIN,
+   [nir_op_fmax] = TSR_OP_FMAX,       [nir_op_feq] = TSR_OP_FEQ,
+   [nir_op_fneu] = TSR_OP_FNE,        [nir_op_flt] = TSR_OP_FLT,
+   [nir_op_fge] = TSR_OP_FGE,         [nir_op_frcp] = TSR_OP_RCP,
+   [nir_op_frsq] = TSR_OP_RSQ,        [nir_op_fexp2] = TSR_OP_EXP2,
+   [nir_op_flog2] = TSR_OP_LOG2,      [nir_op_fsin_amd] = TSR_OP_SIN,
+   [nir_op_fcos_amd] = TSR_OP_COS,
 };
 
 struct tsr_ref

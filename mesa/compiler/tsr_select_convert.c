@@ -67,7 +67,8 @@ tsr_shift_right_signed(struct tsr_builder *b, struct tsr_ref x, struct tsr_ref c
       return tsr_alu(b, ILT, x, ZERO);
 
    /* Bias by 2^31, shift as unsigned, and take the shifted bias away. */
-   return tsr_alu(b, ISUB, tsr_shift_right(b, tsr_neg(x), count), tsr_constant(TSR_SIGN_BIT >> bits));
+   return tsr_alu(b, ISUB, tsr_shift_right(b, tsr_neg(x), count),
+                  tsr_constant(TSR_SIGN_BIT >> bits));
 }
 
 struct range {
@@ -212,7 +213,8 @@ integer_to_float(struct tsr_select *sel, nir_scalar integer, bool is_signed)
    }
 
    /* Both parts are exact, so only their sum rounds. */
-   struct tsr_ref top = tsr_alu(b, U2F, tsr_shift_right(b, is_signed ? tsr_neg(x) : x, tsr_constant(24)));
+   struct tsr_ref top =
+      tsr_alu(b, U2F, tsr_shift_right(b, is_signed ? tsr_neg(x) : x, tsr_constant(24)));
 
    if (is_signed)
       top = tsr_alu(b, FADD, top, tsr_float(-128));
@@ -229,7 +231,8 @@ half_to_float(struct tsr_builder *b, struct tsr_ref x)
       tsr_alu(b, SEL, finite, tsr_constant((127 - 15) << 23), tsr_constant((255 - 31) << 23));
    const struct tsr_ref normal = tsr_alu(b, IMAD, bits, tsr_constant(1 << 13), rebias);
    const struct tsr_ref tiny = tsr_alu(b, FMUL, tsr_alu(b, U2F, bits), tsr_float(0x1p-24f));
-   const struct tsr_ref value = tsr_alu(b, SEL, tsr_alu(b, ILT, bits, tsr_constant(0x400)), tiny, normal);
+   const struct tsr_ref value =
+      tsr_alu(b, SEL, tsr_alu(b, ILT, bits, tsr_constant(0x400)), tiny, normal);
 
    return tsr_alu(b, SEL, tsr_alu(b, AND, x, tsr_constant(0x8000)), tsr_neg(value), value);
 }

@@ -119,7 +119,8 @@ select_derivative(struct tsr_select *sel, nir_intrinsic_instr *intr, unsigned to
       const struct tsr_ref x = source(sel, &intr->src[0], c);
       const struct tsr_ref start = read_quad(&sel->b, x, from);
 
-      sel->refs[intr->def.index][c] = tsr_alu(&sel->b, FADD, read_quad(&sel->b, x, to), tsr_neg(start));
+      sel->refs[intr->def.index][c] =
+         tsr_alu(&sel->b, FADD, read_quad(&sel->b, x, to), tsr_neg(start));
    }
 }
 

@@ -37,7 +37,8 @@ check_pair(const struct tsr_instr *instr)
          return "an instruction has no pair to read";
 
       tsr_foreach_src (instr, other) {
-         if (tsr_needs_pair(*other) && (other->file != src->file || other->index / 2 != src->index / 2))
+         if (tsr_needs_pair(*other) &&
+             (other->file != src->file || other->index / 2 != src->index / 2))
             return "an instruction reads two pairs";
       }
    }
@@ -62,8 +63,8 @@ check_block(const struct tsr_block *block, BITSET_WORD *defined)
 {
    const char *error = NULL;
 
-   if (block->successors[1] &&
-       (tsr_nr_predecessors(block->successors[0]) > 1 || tsr_nr_predecessors(block->successors[1]) > 1))
+   if (block->successors[1] && (tsr_nr_predecessors(block->successors[0]) > 1 ||
+                                tsr_nr_predecessors(block->successors[1]) > 1))
       return "an edge is critical";
 
    tsr_foreach_phi (block, phi) {

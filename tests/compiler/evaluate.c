@@ -10,7 +10,12 @@
 
 #define MAX_ARRAY_LENGTH 32
 
-enum flow { NEXT, BREAK, CONTINUE, STOP };
+enum flow {
+   NEXT,
+   BREAK,
+   CONTINUE,
+   STOP
+};
 
 struct thread {
    struct machine *machine;
@@ -29,7 +34,8 @@ static void
 run_alu(struct thread *t, const nir_alu_instr *alu)
 {
    const nir_op_info *info = &nir_op_infos[alu->op];
-   nir_const_value sources[NIR_ALU_MAX_INPUTS][NIR_MAX_VEC_COMPONENTS], *pointers[NIR_ALU_MAX_INPUTS];
+   nir_const_value sources[NIR_ALU_MAX_INPUTS][NIR_MAX_VEC_COMPONENTS],
+      *pointers[NIR_ALU_MAX_INPUTS];
    unsigned bit_size = nir_alu_type_get_type_size(info->output_type) ? 0 : alu->def.bit_size;
 
    for (unsigned s = 0; s < info->num_inputs; s++) {
@@ -41,15 +47,16 @@ run_alu(struct thread *t, const nir_alu_instr *alu)
          sources[s][c] = value_of(t, alu->src[s].src)[alu->src[s].swizzle[c]];
    }
 
-   nir_eval_const_opcode(alu->op, t->values[alu->def.index], alu->def.num_components, bit_size ?: 32,
-                         pointers, FLOAT_CONTROLS_DENORM_FLUSH_TO_ZERO_FP32);
+   nir_eval_const_opcode(alu->op, t->values[alu->def.index], alu->def.num_components,
+                         bit_size ?: 32, pointers, FLOAT_CONTROLS_DENORM_FLUSH_TO_ZERO_FP32);
 }
 
 static nir_const_value *
 variable_at(const struct thread *t, nir_src src)
 {
    const nir_deref_instr *deref = nir_src_as_deref(src);
-   const unsigned element = deref->deref_type == nir_deref_type_array ? value_of(t, deref->arr.index)->u32 : 0;
+   const unsigned element =
+      deref->deref_type == nir_deref_type_array ? value_of(t, deref->arr.index)->u32 : 0;
 
    return &t->variables[nir_deref_instr_get_variable(deref)->index][element];
 }
@@ -57,7 +64,8 @@ variable_at(const struct thread *t, nir_src src)
 static uint32_t *
 data_at(const struct thread *t, nir_src address)
 {
-   return &t->machine->data[t->id][(value_of(t, address)->u32 - DATA_ADDRESS) / 4 % THREAD_DATA_WORDS];
+   return &t->machine
+              ->data[t->id][(value_of(t, address)->u32 - DATA_ADDRESS) / 4 % THREAD_DATA_WORDS];
 }
 
 static void
@@ -121,7 +129,8 @@ run_block(struct thread *t, nir_block *block)
       } else if (instr->type == nir_instr_type_load_const) {
          const nir_load_const_instr *load = nir_instr_as_load_const(instr);
 
-         memcpy(t->values[load->def.index], load->value, load->def.num_components * sizeof(*load->value));
+         memcpy(t->values[load->def.index], load->value,
+                load->def.num_components * sizeof(*load->value));
       } else if (instr->type == nir_instr_type_jump) {
          return nir_instr_as_jump(instr)->type == nir_jump_break ? BREAK : CONTINUE;
       } else if (instr->type == nir_instr_type_intrinsic &&
@@ -165,7 +174,8 @@ evaluate(nir_shader *nir, struct machine *machine)
 
    nir_index_ssa_defs(impl);
    t.values = rzalloc_array_size(NULL, sizeof(*t.values), impl->ssa_alloc);
-   t.variables = rzalloc_array_size(t.values, sizeof(*t.variables), nir_function_impl_index_vars(impl));
+   t.variables =
+      rzalloc_array_size(t.values, sizeof(*t.variables), nir_function_impl_index_vars(impl));
 
    u_foreach_bit (id, machine->warp.run) {
       t.id = id;

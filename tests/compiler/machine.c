@@ -11,7 +11,6 @@
 
 static uint8_t memory[MEMORY_BYTES];
 static uint32_t memory_end;
-static bool failed;
 
 nir_builder
 begin_shader(gl_shader_stage stage)
@@ -38,7 +37,8 @@ load_user(nir_builder *b, nir_def *word, unsigned components)
 nir_def *
 data_address(nir_builder *b, unsigned word)
 {
-   nir_def *start = nir_imul_imm(b, nir_load_thread_id_tsr(b), sizeof(uint32_t) * THREAD_DATA_WORDS);
+   nir_def *start =
+      nir_imul_imm(b, nir_load_thread_id_tsr(b), sizeof(uint32_t) * THREAD_DATA_WORDS);
 
    return nir_iadd_imm(b, nir_iadd(b, start, nir_load_record_base_tsr(b)), sizeof(uint32_t) * word);
 }
@@ -79,7 +79,8 @@ load_uniforms(const struct tsr_binary *binary, const struct machine *machine, ui
       if (uniform.source == TSR_UNIFORM_PARAM)
          memcpy(&words[i], (const char *)&params + sizeof(*words) * uniform.value, sizeof(*words));
       else
-         words[i] = uniform.source == TSR_UNIFORM_USER ? machine->user[uniform.value] : uniform.value;
+         words[i] =
+            uniform.source == TSR_UNIFORM_USER ? machine->user[uniform.value] : uniform.value;
    }
 }
 
@@ -88,7 +89,8 @@ run(const struct tsr_binary *binary, struct machine *machine)
 {
    static struct tsr_mem mem;
    struct tsr_model_core core = {&mem, STALL_LIMIT, UINT64_MAX};
-   struct tsr_model_context context = {.shader = {.code = CODE_ADDRESS, .registers = binary->registers}};
+   struct tsr_model_context context = {
+      .shader = {.code = CODE_ADDRESS, .registers = binary->registers}};
 
    mem = (struct tsr_mem){.translate = translate};
    memory_end = SCRATCH_ADDRESS + binary->scratch_size * TSR_WARP_SLOTS * TSR_WARP_THREADS;
@@ -109,18 +111,4 @@ run(const struct tsr_binary *binary, struct machine *machine)
    memcpy(machine->data, &memory[DATA_ADDRESS], sizeof(machine->data));
    machine->executed = mem.counters[TSR_COUNTER_ALU];
    return mem.fault == TSR_FAULT_NONE;
-}
-
-void
-report(bool passed, const char *name)
-{
-   printf("%s %s\n", passed ? "ok" : "not ok", name);
-   fflush(stdout);
-   failed |= !passed;
-}
-
-int
-test_status(void)
-{
-   return failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core.h"
+#include "report.h"
 #include "tsr_ir.h"
 #include "tsr_nir.h"
 
@@ -33,7 +34,3 @@ void compile(const nir_shader *nir, unsigned debug, struct tsr_binary *binary);
 
 /* Returns false on a fault. A missing wait aborts. */
 bool run(const struct tsr_binary *binary, struct machine *machine);
-
-/* Prints a test's line. main() returns test_status(). */
-void report(bool passed, const char *name);
-int test_status(void);

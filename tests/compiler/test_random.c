@@ -58,7 +58,8 @@ uniform_value(struct generator *g)
 static nir_def *
 leaf(struct generator *g)
 {
-   static const uint32_t constants[] = {0, 1, 3, 8, 31, 255, 2047, 2048, -1u, -2048u, 0x3f800000, 0x7fffffff, 0x80000000};
+   static const uint32_t constants[] = {0,    1,   3,      8,          31,         255,       2047,
+                                        2048, -1u, -2048u, 0x3f800000, 0x7fffffff, 0x80000000};
 
    switch (below(g, 8)) {
    case 0:
@@ -145,9 +146,9 @@ static nir_def *
 expression(struct generator *g, unsigned depth)
 {
    static const nir_op binary[] = {
-      nir_op_iadd, nir_op_iadd, nir_op_iadd, nir_op_isub, nir_op_isub, nir_op_ixor,
-      nir_op_ixor, nir_op_imul, nir_op_iand, nir_op_ior,  nir_op_umin, nir_op_imax,
-      nir_op_ishl, nir_op_ushr, nir_op_ishr,
+      nir_op_iadd, nir_op_iadd, nir_op_iadd, nir_op_isub, nir_op_isub,
+      nir_op_ixor, nir_op_ixor, nir_op_imul, nir_op_iand, nir_op_ior,
+      nir_op_umin, nir_op_imax, nir_op_ishl, nir_op_ushr, nir_op_ishr,
    };
    nir_builder *b = &g->b;
    nir_def *x, *y;
@@ -181,8 +182,9 @@ make_load(struct generator *g)
    nir_builder *b = &g->b;
    const unsigned words = 1 + below(g, 4), first = below(g, THREAD_DATA_WORDS - words);
    nir_def *address = data_address(b, first);
-   nir_def *vector = first + words <= FIRST_WRITTEN_WORD ? nir_load_global_constant(b, address, 4, words, 32)
-                                                         : nir_load_global(b, address, 4, words, 32);
+   nir_def *vector = first + words <= FIRST_WRITTEN_WORD
+                        ? nir_load_global_constant(b, address, 4, words, 32)
+                        : nir_load_global(b, address, 4, words, 32);
 
    for (unsigned w = 0; w < words; w++)
       nir_store_var(b, any_variable(g), nir_channel(b, vector, w), 1);
@@ -200,7 +202,8 @@ make_store(struct generator *g)
 
    nir_def *vector = nir_vec(&g->b, values, words);
 
-   nir_store_global(&g->b, data_address(&g->b, first & -words), 4 * words, vector, BITFIELD_MASK(words));
+   nir_store_global(&g->b, data_address(&g->b, first & -words), 4 * words, vector,
+                    BITFIELD_MASK(words));
 }
 
 /* In a loop, this makes a cycle of phis. */
@@ -318,7 +321,8 @@ make_program(struct generator *g)
    g->statements = 5 + (int)below(g, 50);
 
    for (unsigned v = 0; v < g->nr_variables; v++) {
-      nir_def *start = nir_load_global_constant(b, data_address(b, v % FIRST_WRITTEN_WORD), 4, 1, 32);
+      nir_def *start =
+         nir_load_global_constant(b, data_address(b, v % FIRST_WRITTEN_WORD), 4, 1, 32);
 
       g->variables[v] = nir_local_variable_create(b->impl, glsl_uint_type(), NULL);
       nir_store_var(b, g->variables[v], nir_imul_imm(b, start, next_random(g) | 1), 1);
@@ -357,7 +361,8 @@ same_results(const struct machine *got, const struct machine *want)
       if (got->warp.a[t] != want->warp.a[t] || got->warp.b[t] != want->warp.b[t])
          return false;
    }
-   return got->warp.live == want->warp.live && memcmp(got->data, want->data, sizeof(got->data)) == 0;
+   return got->warp.live == want->warp.live &&
+          memcmp(got->data, want->data, sizeof(got->data)) == 0;
 }
 
 static const struct {
