@@ -70,8 +70,8 @@ make_plane(const struct tsr_model_polygon *polygon)
 
    int64_t z = to_fixed(bits);
    struct plane plane = {.dx = to_fixed(polygon->dzdx), .dy = to_fixed(polygon->dzdy)};
-   uint64_t rise = plane.dx * to_origin(polygon->vertices[0].x) +
-                   plane.dy * to_origin(polygon->vertices[0].y);
+   uint64_t rise =
+      plane.dx * to_origin(polygon->vertices[0].x) + plane.dy * to_origin(polygon->vertices[0].y);
 
    /* Scale by 2^24 - 1, not 2^24, and add a half to round. */
    z += (1 << (PLANE_GUARD_BITS - 1)) - (z >> DEPTH_BITS);

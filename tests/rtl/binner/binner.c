@@ -15,10 +15,21 @@
 #define MAX_WARPS     256
 #define MAX_ITEMS     (1 << 20)
 
-enum kind { QUAD, BEGIN, END, EMPTY, FLUSH, DONE }; /* as token_e */
+enum kind {
+   QUAD,
+   BEGIN,
+   END,
+   EMPTY,
+   FLUSH,
+   DONE
+}; /* as token_e */
 
 /* The first passes measure rates, with calm ports. */
-enum scene { MESH, CULLED, RANDOM };
+enum scene {
+   MESH,
+   CULLED,
+   RANDOM
+};
 
 static struct {
    enum scene scene;
@@ -114,8 +125,8 @@ make_random_pass(void)
 
 /* Returns false when there are no more. */
 bool
-binner_next_pass(unsigned *max_x, unsigned *max_y, unsigned *heap, unsigned *pages,
-                 unsigned *warps, unsigned *units)
+binner_next_pass(unsigned *max_x, unsigned *max_y, unsigned *heap, unsigned *pages, unsigned *warps,
+                 unsigned *units)
 {
    run.scene = total.passes < RANDOM ? total.passes : RANDOM;
    run.pass = (struct tsr_model_pass){
