@@ -54,7 +54,7 @@ module tsr_tile_pack
   localparam logic [127:0] Up6 = rounds_up(6);
 
   // Rounding is symmetric about the middle, so the upper half is the lower one
-  // inverted. This takes under half the LUTs of a table or an adder.
+  // inverted. This takes far fewer LUTs than a whole table or an adder.
   function automatic logic [15:0] round(logic [23:0] pixel);
     logic [2:0][5:0] rounded;
 

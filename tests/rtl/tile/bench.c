@@ -29,7 +29,7 @@ static const struct steady steadies[] = {
    {"linear 565 stores", .is_565 = true, .limit = 512 / 0.95},
    {"block 565 stores", .block = true, .is_565 = true, .limit = 512 / 0.95},
    {"8888 loads and stores", .layers = 1, .load = true, .limit = 2048 / 0.9},
-   {"565 loads and stores", .layers = 1, .load = true, .is_565 = true, .limit = 1024 / 0.85},
+   {"565 loads and stores", .layers = 1, .load = true, .is_565 = true, .limit = 1024 / 0.9},
    {"empty tiles that are clear already", .mapped = true, .limit = 10},
 };
 
