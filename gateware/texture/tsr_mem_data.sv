@@ -50,7 +50,8 @@ module tsr_mem_data
     logic conflict = 1'b0;
     for (int i = 0; i < 4; i++) begin
       for (int j = 0; j < i; j++) begin
-        conflict |= word[i].bank == word[j].bank && {slot[i], word[i].row} != {slot[j], word[j].row};
+        conflict |= word[i].bank == word[j].bank &&
+                    {slot[i], word[i].row} != {slot[j], word[j].row};
       end
     end
     return conflict;
@@ -141,7 +142,8 @@ module tsr_mem_data
       if (valid_i) begin
         head_q <= queued_i;
         turn_q <= 4'b1111;
-        if (queued_i.op == MemTex && banks_conflict(queued_i.body.read.slot, queued_i.body.read.word)) begin
+        if (queued_i.op == MemTex &&
+            banks_conflict(queued_i.body.read.slot, queued_i.body.read.word)) begin
           turn_q <= 4'b0001;
         end
       end

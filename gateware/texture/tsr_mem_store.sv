@@ -50,7 +50,8 @@ module tsr_mem_store
       wr_o.len   <= {4'b0, op_i == MemStore4};
       wr_o.last  <= !first_half;
       wr_o.strb  <= op_i != MemStore1 ? 8'hff : write_i.address[2] ? 8'hf0 : 8'h0f;
-      wr_o.data  <= first_half ? staged : op_i == MemStore1 ? {2{write_i.data[31:0]}} : write_i.data;
+      wr_o.data  <= first_half ? staged :
+                    op_i == MemStore1 ? {2{write_i.data[31:0]}} : write_i.data;
     end
 
     if (rst_i) begin

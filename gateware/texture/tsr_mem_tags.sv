@@ -114,7 +114,11 @@ module tsr_mem_tags
   assign fill_valid_o = resolve && !store_q;
   assign fill_line_o  = line_q[pick];
   assign fill_order_o = access_q.order[pick[1]];
-  assign new_tag      = '{fill_order_o, fill_line_o[31:6+IndexBits], store_q || sweeping_q ? '0 : stamp_q};
+  assign new_tag = '{
+      order: fill_order_o,
+      address: fill_line_o[31:6+IndexBits],
+      stamp: store_q || sweeping_q ? '0 : stamp_q
+  };
 
   // A load takes a way whose line has expired, or else each in turn.
   always_comb begin
@@ -160,7 +164,8 @@ module tsr_mem_tags
       queued_o.body.read.offset = access_q.offset;
       queued_o.body.read.filter = access_q.filter;
       for (int i = 0; i < 4; i++) begin
-        queued_o.body.read.slot[i] = slot_q[access_q.lookup[i]|{second_way_q[access_q.lookup[i][0]], 1'b0}];
+        queued_o.body.read.slot[i] =
+            slot_q[access_q.lookup[i]|{second_way_q[access_q.lookup[i][0]], 1'b0}];
       end
     end
   end

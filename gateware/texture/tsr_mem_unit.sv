@@ -51,7 +51,7 @@ module tsr_mem_unit
   // ----------------------------------------------------------------- entry
   //
   // The first stage looks the descriptor up. The second is a sample, a miss, or
-  // a load or store.
+  // a load or store. An inactive thread's store goes no further.
 
   mem_req_t first_q, req_q;
   mem_thread_t thread;
@@ -64,7 +64,7 @@ module tsr_mem_unit
   logic hit, descriptor_request, descriptor_done;
   logic select_ready, select_busy, pass_valid, advance;
   logic address_sampling, address_idle, tags_idle, data_idle, filter_idle;
-  logic line_valid, beat_valid_q, filling, reads, waiting;
+  logic line_valid, beat_valid_q, filling, all_asked, reads, waiting;
   logic [63:0] beat_q;
 
   assign thread      = '{req_q.last, req_q.lane, req_q.active};
@@ -77,7 +77,8 @@ module tsr_mem_unit
       first_valid_q <= req_valid_i;
       sample_q      <= first_valid_q && first_q.op == MemTex && hit;
       miss_q        <= first_valid_q && first_q.op == MemTex && !hit;
-      direct_q      <= first_valid_q && (first_q.op == MemLoad || (first_q.op != MemTex && first_q.active));
+      direct_q      <= first_valid_q && first_q.op != MemTex &&
+                       (first_q.op == MemLoad || first_q.active);
       if (req_valid_i) first_q <= req_i;
       if (first_valid_q) begin
         req_q   <= first_q;
@@ -93,6 +94,8 @@ module tsr_mem_unit
 
   // A descriptor is asked for after every line before it, and nothing is asked
   // for after it, so its beats are those that no fill is waiting for.
+  assign all_asked = !sampling_q && address_idle && tags_idle && !line_valid && !texture_rd_valid_o;
+
   tsr_tex_descriptors u_descriptors (
       .clk_i,
       .rst_i,
@@ -100,7 +103,7 @@ module tsr_mem_unit
       .lookup_i       (first_q.texture),
       .entry_o        (entry),
       .hit_o          (hit),
-      .fetch_i        (miss_q && !sampling_q && address_idle && tags_idle && !line_valid && !texture_rd_valid_o),
+      .fetch_i        (miss_q && all_asked),
       .fetch_tag_i    (req_q.texture[31:11]),
       .fetch_entry_i  (entry_q),
       .request_o      (descriptor_request),

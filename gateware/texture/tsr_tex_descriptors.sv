@@ -116,7 +116,7 @@ module tsr_tex_descriptors
         if (beat_i != '0) malformed_q <= 1'b1;
       end else if (beat_q <= head.last_level) begin
         size_q <= '{width: halve(size_q.width), height: halve(size_q.height)};
-        if (!texture_level_valid(level) || level.address[5:0] != '0 || level.stride[5:0] != '0) begin
+        if (!texture_level_valid(level) || {level.address[5:0], level.stride[5:0]} != '0) begin
           malformed_q <= 1'b1;
         end
       end

@@ -40,7 +40,9 @@ module tsr_tex_filter
   function automatic logic [3:0][7:0] unpack(logic [31:0] word, logic [1:0] offset, logic is_565);
     logic [15:0] half = offset[1] ? word[31:16] : word[15:0];
 
-    if (is_565) return {word[31:24], half[15:11], half[15:13], half[10:5], half[10:9], half[4:0], half[4:2]};
+    if (is_565) begin
+      return {word[31:24], half[15:11], half[15:13], half[10:5], half[10:9], half[4:0], half[4:2]};
+    end
     return {word[31:16], half[15:8], offset[0] ? half[15:8] : half[7:0]};
   endfunction
 
@@ -64,7 +66,8 @@ module tsr_tex_filter
     if (!advance) load = '0;
 
     for (int i = 0; i < 4; i++) begin
-      texel[i] = unpack(corners_i.word[i], corners_i.offset[i%2], corners_i.filter.format == TexelFormat565);
+      texel[i] = unpack(corners_i.word[i], corners_i.offset[i%2],
+                        corners_i.filter.format == TexelFormat565);
     end
   end
 
@@ -80,9 +83,21 @@ module tsr_tex_filter
     );
 
     if (c == 0) begin : g_depth
-      tsr_tex_float #(.Bits(24)) u_float (.clk_i, .load_i(load[Floats-:2]), .value_i(first_q), .float_o(floats[c]));
+      tsr_tex_float #(
+          .Bits(24)
+      ) u_float (
+          .clk_i,
+          .load_i (load[Floats-:2]),
+          .value_i(first_q),
+          .float_o(floats[c])
+      );
     end else begin : g_colour
-      tsr_tex_float u_float (.clk_i, .load_i(load[Floats-:2]), .value_i(scaled_q[c]), .float_o(floats[c]));
+      tsr_tex_float u_float (
+          .clk_i,
+          .load_i (load[Floats-:2]),
+          .value_i(scaled_q[c]),
+          .float_o(floats[c])
+      );
     end
   end
 
@@ -115,7 +130,8 @@ module tsr_tex_filter
         for (int c = 0; c < 4; c++) begin
           automatic swizzle_e swizzle = info_q[Floats].filter.swizzle[c];
 
-          rsp_o.data[c] <= swizzle < SwizzleZero ? floats[swizzle[1:0]] : swizzle[0] ? 32'h3f800000 : '0;
+          rsp_o.data[c] <= swizzle < SwizzleZero ? floats[swizzle[1:0]] :
+                           swizzle[0] ? 32'h3f800000 : '0;
         end
       end else if (bypass) begin
         rsp_o <= '{corners_i.last, corners_i.lane, corners_i.word};

@@ -21,7 +21,7 @@ module tsr_tex_float #(
       automatic logic [4:2] zeros;
 
       zeros[4] = Bits > 16 && fraction[Bits-1-:16] == '0;
-      if (zeros[4]) fraction <<= 16;
+      if (zeros[4]) fraction = Bits'({fraction, 16'b0});
       zeros[3] = fraction[Bits-1-:8] == '0;
       if (zeros[3]) fraction <<= 8;
       zeros[2] = fraction[Bits-1-:4] == '0;

@@ -143,8 +143,11 @@ module tsr_tex_select
           image: image,
           level: at_last ? last_level : level + 4'(rounds_up || more),
           layer: info_q[Clamped].layer,
-          fraction: {fold(part_q[Clamped][1], image.wrap[1]), fold(part_q[Clamped][0], image.wrap[0])},
-          linear: clamped_q != '0 ? sampler_q[Clamped].mip.min_linear : sampler_q[Clamped].mip.mag_linear,
+          fraction: {
+            fold(part_q[Clamped][1], image.wrap[1]), fold(part_q[Clamped][0], image.wrap[0])
+          },
+          linear: clamped_q != '0 ? sampler_q[Clamped].mip.min_linear
+                                  : sampler_q[Clamped].mip.mag_linear,
           more: more,
           level_weight: blends ? clamped_q[7:0] : '0
       };

@@ -328,7 +328,7 @@ check_lod(void)
 
       memset(t, 0, sizeof(t));
       for (unsigned i = 0; i < 4; i++)
-         s[i] = ((float)(width / 2 + i % 2) + 0.5f) / (float)width;
+         s[i] = ((float)(width >> 1) + (float)(i % 2) + 0.5f) / (float)width;
       model(s, t, 0, false, rgba);
       exact &= rgba[0] == 0;
    }

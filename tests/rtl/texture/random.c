@@ -221,6 +221,25 @@ build_both(struct bench_round *round, unsigned index)
    build_mix(round, 50);
 }
 
+/* One thread's access straight after another's, in a unit that is otherwise idle. */
+static void
+build_neighbours(struct bench_round *round, unsigned index)
+{
+   uint32_t base[THREADS];
+
+   round->rough_memory = index % 2;
+   for (unsigned n = 0; n < 4; n++) {
+      uint16_t active = n % 2 ? 0x0001 : 0x8000;
+
+      for (unsigned i = 0; i < THREADS; i++)
+         base[i] = BENCH_WRITABLE + 56 + 4 * tb_below(3);
+      if (index / 2 >> n & 1)
+         bench_store(active, base, 0, 1 << tb_below(3));
+      else
+         bench_load(active, base, 0, 4);
+   }
+}
+
 static void
 build_resets(struct bench_round *round, unsigned index)
 {
@@ -248,6 +267,7 @@ build_flips(struct bench_round *round, unsigned index)
 const struct bench_case bench_random_cases[] = {
    {"samples match the model", 80, build_samples},
    {"loads see earlier stores and no later ones", 40, build_accesses},
+   {"a load and a store on consecutive clocks keep their order", 128, build_neighbours},
    {"samples, loads and stores keep their order", 30, build_both},
    {"a reset at any moment leaves it usable", 12, build_resets},
    {"the same descriptors fault in both", 8 * TSR_TEXTURE_STRIDE, build_flips},

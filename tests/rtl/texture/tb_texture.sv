@@ -70,7 +70,9 @@ module tb_texture
         automatic bit reset, rough_memory;
         automatic int unsigned flushes, gap_percent, stall_percent, patience;
 
-        if (!bench_begin(reset, flushes, rough_memory, gap_percent, stall_percent, patience)) $finish;
+        if (!bench_begin(reset, flushes, rough_memory, gap_percent, stall_percent, patience)) begin
+          $finish;
+        end
         rst          <= reset;
         flushes_left <= flushes;
         rough        <= rough_memory;
@@ -130,7 +132,10 @@ module tb_texture
     endcase
   end
 
-  assert property (@(posedge clk) disable iff (rst) rsp_valid && !rsp_ready |=> rsp_valid && $stable(rsp));
-  assert property (@(posedge clk) disable iff (rst) rd_valid && !rd_ready |=> rd_valid && $stable(rd));
-  assert property (@(posedge clk) disable iff (rst) wr_valid && !wr_ready |=> wr_valid && $stable(wr));
+  assert property (@(posedge clk) disable iff (rst)
+                   rsp_valid && !rsp_ready |=> rsp_valid && $stable(rsp));
+  assert property (@(posedge clk) disable iff (rst)
+                   rd_valid && !rd_ready |=> rd_valid && $stable(rd));
+  assert property (@(posedge clk) disable iff (rst)
+                   wr_valid && !wr_ready |=> wr_valid && $stable(wr));
 endmodule
