@@ -65,7 +65,7 @@ static u32 tsr_size_value(int visible, int total)
 
 static u32 tsr_sync_value(int start, int end)
 {
-	return FIELD_PREP(TSR_DISPLAY_SYNC_BEFORE_MASK, start - 1) |
+	return FIELD_PREP(TSR_DISPLAY_SYNC_PREVIOUS_MASK, start - 1) |
 	       FIELD_PREP(TSR_DISPLAY_SYNC_LAST_MASK, end - 1);
 }
 
@@ -189,6 +189,22 @@ static void tsr_crtc_atomic_flush(struct drm_crtc *crtc, struct drm_atomic_state
 	new->event = NULL;
 }
 
+static void tsr_crtc_report_crc(struct tsr_device *tdev)
+{
+	struct tsr_display *display = &tdev->display;
+	u32 crc;
+
+	scoped_guard(spinlock_irqsave, &tdev->drm.event_lock) {
+		/* The interrupt may be for a frame that ended just before the CRC was on. */
+		if (!display->crc_enabled ||
+		    tsr_read(tdev, TSR_REG_DISPLAY_FRAMES) == display->crc_start)
+			return;
+	}
+
+	crc = tsr_read(tdev, TSR_REG_DISPLAY_CRC);
+	drm_crtc_add_crc_entry(&display->crtc, true, drm_crtc_vblank_count(&display->crtc), &crc);
+}
+
 irqreturn_t tsr_crtc_irq(struct tsr_device *tdev)
 {
 	u32 status = tsr_read(tdev, TSR_REG_DISPLAY_IRQ_STATUS);
@@ -199,12 +215,8 @@ irqreturn_t tsr_crtc_irq(struct tsr_device *tdev)
 		return IRQ_NONE;
 	tsr_write(tdev, TSR_REG_DISPLAY_IRQ_STATUS, status);
 
-	if (status & TSR_DISPLAY_IRQ_VBLANK_MASK && drm_crtc_handle_vblank(crtc) &&
-	    READ_ONCE(display->crc_enabled)) {
-		u32 crc = tsr_read(tdev, TSR_REG_DISPLAY_CRC);
-
-		drm_crtc_add_crc_entry(crtc, true, drm_crtc_vblank_count(crtc), &crc);
-	}
+	if (status & TSR_DISPLAY_IRQ_VBLANK_MASK && drm_crtc_handle_vblank(crtc))
+		tsr_crtc_report_crc(tdev);
 
 	if (status & TSR_DISPLAY_IRQ_LATCH_MASK) {
 		guard(spinlock_irqsave)(&tdev->drm.event_lock);
@@ -270,8 +282,10 @@ static int tsr_crtc_set_crc_source(struct drm_crtc *crtc, const char *source)
 		drm_crtc_vblank_put(crtc);
 	}
 
+	guard(spinlock_irq)(&crtc->dev->event_lock);
 	tsr_write(tdev, TSR_REG_DISPLAY_CRC_ENABLE, enable);
-	WRITE_ONCE(tdev->display.crc_enabled, enable);
+	tdev->display.crc_start = tsr_read(tdev, TSR_REG_DISPLAY_FRAMES);
+	tdev->display.crc_enabled = enable;
 	return 0;
 }
 

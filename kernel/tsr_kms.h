@@ -49,11 +49,12 @@ struct tsr_planes {
  * @crtc: The CRTC.
  * @encoder: The encoder.
  * @connector: The connector.
- * @planes: What the next flush will write. This and the next two are guarded
+ * @planes: What the next flush will write. This and the next four are guarded
  *	by &drm_device.event_lock.
  * @event: To be sent once the hardware has latched the last flush.
  * @request: The bit of DISPLAY_COMMIT that @event waits for.
  * @crc_enabled: Whether each frame's CRC is reported.
+ * @crc_start: The frame counter when that began.
  * @underruns: How many frames have run out of data.
  */
 struct tsr_display {
@@ -69,8 +70,9 @@ struct tsr_display {
 	struct tsr_planes planes;
 	struct drm_pending_vblank_event *event;
 	u32 request;
-
 	bool crc_enabled;
+	u32 crc_start;
+
 	atomic_t underruns;
 };
 

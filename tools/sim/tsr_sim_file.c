@@ -203,12 +203,34 @@ element(uint64_t array, uint32_t stride, uint32_t index)
    return (const void *)(uintptr_t)(array + (uint64_t)index * stride);
 }
 
+/* An element may be longer than ours, if the rest of it is zeros. */
+static int
+check_array(uint64_t array, uint32_t count, uint32_t max_count, uint32_t stride, size_t size)
+{
+   if (count > max_count || (count && (stride < size || stride > TSR_PAGE_SIZE)))
+      return -EINVAL;
+   if (count && !array)
+      return -EFAULT;
+
+   for (uint32_t i = 0; i < count; i++) {
+      const uint8_t *bytes = element(array, stride, i);
+
+      for (size_t j = size; j < stride; j++) {
+         if (bytes[j])
+            return -E2BIG;
+      }
+   }
+   return 0;
+}
+
 static int
 check_bos(struct tsr_sim_file *file, const struct drm_tessera_submit *args)
 {
-   if (args->bo_count > DRM_TESSERA_MAX_SUBMIT_BOS ||
-       (args->bo_count && args->bo_stride < sizeof(struct drm_tessera_submit_bo)))
-      return -EINVAL;
+   int error = check_array(args->bos, args->bo_count, DRM_TESSERA_MAX_SUBMIT_BOS, args->bo_stride,
+                           sizeof(struct drm_tessera_submit_bo));
+
+   if (error)
+      return error;
 
    file->submissions++;
    for (uint32_t i = 0; i < args->bo_count; i++) {
@@ -227,9 +249,11 @@ check_bos(struct tsr_sim_file *file, const struct drm_tessera_submit *args)
 static int
 check_syncs(struct tsr_sim_file *file, const struct drm_tessera_submit *args)
 {
-   if (args->sync_count > DRM_TESSERA_MAX_SUBMIT_SYNCS ||
-       (args->sync_count && args->sync_stride < sizeof(struct drm_tessera_sync)))
-      return -EINVAL;
+   int error = check_array(args->syncs, args->sync_count, DRM_TESSERA_MAX_SUBMIT_SYNCS,
+                           args->sync_stride, sizeof(struct drm_tessera_sync));
+
+   if (error)
+      return error;
 
    for (uint32_t i = 0; i < args->sync_count; i++) {
       const struct drm_tessera_sync *sync = element(args->syncs, args->sync_stride, i);
