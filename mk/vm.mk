@@ -8,7 +8,10 @@ APP ?= kmscube --count=10
 
 .PHONY: run vm-rtl vm-model
 
-vm-rtl vm-model: vm-%: qemu module mesa build/lib/libtessera-%.so
+vm-rtl vm-model: vm-%: qemu module mesa build/lib/libtessera-%.so build/lib/libtessera-glmark2.so
+
+build/lib/libtessera-glmark2.so: $(call objects,tools/vm/glmark2_window.c)
+	$(LINK_SHARED)
 
 ifeq ($(filter $(GPU),rtl model),)
 run:
