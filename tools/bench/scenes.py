@@ -1,0 +1,64 @@
+# SPDX-License-Identifier: MIT
+"""The table of scenes, and the frames in which each is measured."""
+
+import csv
+from dataclasses import dataclass
+from pathlib import Path
+
+TOP = Path(__file__).resolve().parents[2]
+TICKS_PER_SECOND = 60
+
+# A GBM surface rotates through at most this many buffers.
+WARM_UP_FRAMES = 4
+
+# The moment at which pictures are compared.
+COMPARED_SECOND = 4
+
+
+@dataclass(frozen=True)
+class Scene:
+    name: str
+    seconds: list[int]
+    may_jump: bool
+    title: str  # as glmark2 takes and prints it
+
+    @property
+    def is_glmark2(self) -> bool:
+        return self.name != "kmscube"
+
+    def drawn_ticks(self, second: int) -> range:
+        tick = second * TICKS_PER_SECOND
+        return range(tick - WARM_UP_FRAMES, tick + 1)
+
+    def ticks(self) -> list[int]:
+        """The values that the animation clock takes."""
+        if self.may_jump:
+            return [0, *(tick for second in self.seconds for tick in self.drawn_ticks(second))]
+        return list(range(self.seconds[-1] * TICKS_PER_SECOND + 1))
+
+    def frame(self, second: int) -> int:
+        """Both programs show a moment one swap after the clock reaches it."""
+        return self.ticks().index(second * TICKS_PER_SECOND) + 1
+
+
+def load_scenes() -> dict[str, Scene]:
+    lines = (TOP / "tools/bench/scenes.tsv").read_text().splitlines()
+    rows = csv.DictReader((line for line in lines if not line.startswith("#")), delimiter="\t")
+    return {
+        row["name"]: Scene(
+            row["name"],
+            [int(second) for second in row["seconds"].split(",")],
+            row["motion"] == "time",
+            row["scene"],
+        )
+        for row in rows
+    }
+
+
+def problem(replay: Path) -> str:
+    """What tessera-replay complained of when it made this result, if anything."""
+    return replay.with_suffix(".log").read_text().strip()
+
+
+def write_table(path: Path, rows: list[list[object]]) -> None:
+    path.write_text("".join("\t".join(map(str, row)) + "\n" for row in rows))

@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A capture file: a header, then records up to and including an `end`. All
+ * words are little-endian.
+ *
+ * Memory is recorded as the CPU changed it, not as the GPU did, so in a replay
+ * each job reads what the replay's own earlier jobs wrote. Each record is
+ * compressed and checked by itself, so damage has a position, and a program
+ * that crashes leaves everything up to its last job.
+ */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+#include <zlib.h>
+
+#define TSR_CAPTURE_MAGIC   "TSRCAP\r\n"
+#define TSR_CAPTURE_VERSION 1
+
+/* The most memory that one `data` record holds. */
+#define TSR_CAPTURE_MAX_DATA (1u << 20)
+
+struct tsr_capture_header {
+   char magic[8];
+   uint32_t version;
+   uint32_t gpu_id; /* the ID register */
+};
+
+enum tsr_capture_type {
+   TSR_CAPTURE_FRAME = 1, /* the jobs that follow belong to frame `value` */
+   TSR_CAPTURE_BUFFER,    /* zeros, in place of any buffer they overlap; `value` is DRM_TESSERA_BO_* */
+   TSR_CAPTURE_DATA,      /* bytes within a buffer, as a zlib stream */
+   TSR_CAPTURE_JOB,       /* commands to run */
+   TSR_CAPTURE_END,
+};
+
+struct tsr_capture_record {
+   uint32_t type;
+   uint32_t address, size;
+   uint32_t value;
+   uint32_t stored; /* how many bytes follow */
+   uint32_t crc;    /* of the words above and those bytes */
+};
+
+static inline uint32_t
+tsr_capture_crc(const struct tsr_capture_record *record, const void *stored)
+{
+   uLong crc = crc32(0, (const Bytef *)record, offsetof(struct tsr_capture_record, crc));
+
+   return record->stored ? crc32(crc, stored, record->stored) : crc;
+}

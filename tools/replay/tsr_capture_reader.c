@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: MIT
+
+#include "tsr_capture_reader.h"
+
+#include <err.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "drm/tessera_drm.h"
+#include "tsr_spec.h"
+
+#define MAX_STORED (2 * TSR_CAPTURE_MAX_DATA)
+
+static bool
+read_header(FILE *file, const char *path)
+{
+   struct tsr_capture_header header = {0};
+   const size_t size = fread(&header, 1, sizeof(header), file);
+   const size_t magic_size = size < sizeof(header.magic) ? size : sizeof(header.magic);
+   struct tsr_id id;
+
+   tsr_id_unpack(&header.gpu_id, &id);
+   if (ferror(file))
+      warn("%s", path);
+   else if (!size || memcmp(header.magic, TSR_CAPTURE_MAGIC, magic_size) != 0)
+      warnx("%s: not a Tessera capture", path);
+   else if (size < sizeof(header))
+      warnx("%s: truncated at byte %zu, in the header", path, size);
+   else if (header.version != TSR_CAPTURE_VERSION)
+      warnx("%s: format version %u, but this program reads version %u", path, header.version,
+            TSR_CAPTURE_VERSION);
+   else if (id.magic != TSR_ID_MAGIC || id.architecture != TSR_ARCHITECTURE)
+      warnx("%s: made on a GPU with ID 0x%08x, not one of architecture %u", path, header.gpu_id,
+            TSR_ARCHITECTURE);
+   else
+      return true;
+   return false;
+}
+
+/* Whether the range lies in a buffer that no later one has replaced. */
+static bool
+in_buffer(const struct tsr_capture *capture, uint32_t address, uint32_t size)
+{
+   const struct tsr_capture_step *steps = capture->steps;
+   size_t i = capture->count;
+
+   while (i && (steps[i - 1].type != TSR_CAPTURE_BUFFER ||
+                !tsr_range_holds(steps[i - 1].address, steps[i - 1].size, address, size)))
+      i--;
+
+   for (size_t j = i; i && j < capture->count; j++) {
+      if (steps[j].type == TSR_CAPTURE_BUFFER &&
+          tsr_ranges_overlap(steps[j].address, steps[j].size, steps[i - 1].address,
+                             steps[i - 1].size))
+         return false;
+   }
+   return i;
+}
+
+/* These two return what is wrong, or NULL. */
+static const char *
+check_record(const struct tsr_capture *capture, const struct tsr_capture_record *record)
+{
+   if ((uint64_t)record->address + record->size > 1ull << 32)
+      return "its range is outside the address space";
+
+   switch (record->type) {
+   case TSR_CAPTURE_FRAME:
+   case TSR_CAPTURE_END:
+      return NULL;
+   case TSR_CAPTURE_BUFFER:
+      if (!record->address || !record->size || (record->address | record->size) % TSR_PAGE_SIZE ||
+          record->size > DRM_TESSERA_MAX_BO_SIZE)
+         return "no buffer can have that address and size";
+      return NULL;
+   case TSR_CAPTURE_DATA:
+      if (!record->size || record->size > TSR_CAPTURE_MAX_DATA ||
+          !in_buffer(capture, record->address, record->size))
+         return "its data is outside every buffer";
+      return NULL;
+   case TSR_CAPTURE_JOB:
+      if ((record->address | record->size) % TSR_CMD_RUN_BYTES ||
+          record->size > DRM_TESSERA_MAX_BO_SIZE)
+         return "no job can have that address and size";
+      return NULL;
+   default:
+      return "its type is unknown";
+   }
+}
+
+static const char *
+add_step(struct tsr_capture *capture, const struct tsr_capture_record *record, const void *stored)
+{
+   struct tsr_capture_step step = {record->type, record->address, record->size, record->value, NULL};
+
+   if (step.type == TSR_CAPTURE_DATA) {
+      uLongf size = step.size;
+
+      if (!(step.data = malloc(size)))
+         err(TSR_EXIT_INPUT, NULL);
+      if (uncompress(step.data, &size, stored, record->stored) != Z_OK || size != step.size) {
+         free(step.data);
+         return "its data does not decompress";
+      }
+   }
+
+   struct tsr_capture_step *steps = reallocarray(capture->steps, capture->count + 1, sizeof(step));
+
+   if (!steps)
+      err(TSR_EXIT_INPUT, NULL);
+   capture->steps = steps;
+   steps[capture->count++] = step;
+   return NULL;
+}
+
+static bool
+read_records(FILE *file, const char *path, struct tsr_capture *capture)
+{
+   static uint8_t stored[MAX_STORED];
+   struct tsr_capture_record record = {0};
+   size_t offset = sizeof(struct tsr_capture_header);
+
+   for (; record.type != TSR_CAPTURE_END; offset += sizeof(record) + record.stored) {
+      size_t size = fread(&record, 1, sizeof(record), file);
+      const char *problem = NULL;
+
+      if (size == sizeof(record) && record.stored > MAX_STORED) {
+         problem = "its length is impossible";
+      } else if (size < sizeof(record) ||
+                 (size += fread(stored, 1, record.stored, file)) < sizeof(record) + record.stored) {
+         warnx("%s: truncated at byte %zu, in record %zu", path, offset + size, capture->count);
+         return false;
+      } else if (record.crc != tsr_capture_crc(&record, stored)) {
+         problem = "its checksum is wrong";
+      } else if (!(problem = check_record(capture, &record)) && record.type != TSR_CAPTURE_END) {
+         problem = add_step(capture, &record, stored);
+      }
+
+      if (problem) {
+         warnx("%s: record %zu, at byte %zu, is corrupt: %s", path, capture->count, offset,
+               problem);
+         return false;
+      }
+   }
+
+   if (fgetc(file) == EOF)
+      return true;
+   warnx("%s: stray data after the end, at byte %zu", path, offset);
+   return false;
+}
+
+bool
+tsr_capture_load(const char *path, struct tsr_capture *capture)
+{
+   FILE *file = strcmp(path, "-") != 0 ? fopen(path, "re") : stdin;
+
+   *capture = (struct tsr_capture){0};
+   if (!file) {
+      warn("%s", path);
+      return false;
+   }
+
+   const bool ok = read_header(file, path) && read_records(file, path, capture);
+
+   fclose(file);
+   return ok;
+}
+
+void
+tsr_capture_free(struct tsr_capture *capture)
+{
+   for (size_t i = 0; i < capture->count; i++)
+      free(capture->steps[i].data);
+   free(capture->steps);
+}

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: MIT */
+/* Reads and checks a whole capture, so that damage shows before a long replay and not during it. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "tsr_capture_format.h"
+
+/* The exit statuses of the programs that read captures. */
+enum { TSR_EXIT_GPU = 1, TSR_EXIT_INPUT = 2 };
+
+struct tsr_capture_step {
+   enum tsr_capture_type type;
+   uint32_t address, size, value;
+   uint8_t *data;
+};
+
+/* Each `data` step lies inside a buffer. There is no `end` step. */
+struct tsr_capture {
+   struct tsr_capture_step *steps;
+   size_t count;
+};
+
+/* On failure, says what is wrong and where, and leaves the steps that came before it. */
+bool tsr_capture_load(const char *path, struct tsr_capture *capture);
+void tsr_capture_free(struct tsr_capture *capture);
+
+static inline bool
+tsr_ranges_overlap(uint32_t a, uint32_t a_size, uint32_t b, uint32_t b_size)
+{
+   return a - b < b_size || b - a < a_size;
+}
+
+static inline bool
+tsr_range_holds(uint32_t outer, uint32_t outer_size, uint32_t inner, uint32_t inner_size)
+{
+   return inner - outer < outer_size && inner_size <= outer_size - (inner - outer);
+}
