@@ -90,6 +90,7 @@ tsr_compile_with_flags(nir_shader *nir, struct tsr_binary *binary, unsigned debu
       tsr_opt_cse(program);
       tsr_opt_dce(program);
       tsr_opt_fuse(program);
+      tsr_opt_empty_else(program);
    }
    tsr_opt_dce(program);
    finish_stage(program, "instruction selection", false);
@@ -107,8 +108,6 @@ tsr_compile_with_flags(nir_shader *nir, struct tsr_binary *binary, unsigned debu
    finish_stage(program, "register allocation", true);
 
    tsr_lower_copies(program);
-   if (optimize)
-      tsr_opt_hoist_copies(program);
    tsr_emit(program);
 
    if (debug & (TSR_DEBUG_SHADERS | TSR_DEBUG_STATS))

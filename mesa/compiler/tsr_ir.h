@@ -110,9 +110,6 @@ struct tsr_block {
    /* From tsr_compute_liveness(). live_in leaves out the block's phis. */
    BITSET_WORD *live_in, *live_out;
    unsigned pressure; /* the most values live at once */
-
-   /* From tsr_allocate_registers(). */
-   BITSET_DECLARE(registers_in, TSR_MAX_REGISTERS);
 };
 
 enum tsr_node_type {
@@ -300,13 +297,13 @@ void tsr_select_instructions(struct tsr_program *program, nir_shader *nir);
 void tsr_opt_cse(struct tsr_program *program);
 void tsr_opt_dce(struct tsr_program *program);
 void tsr_opt_fuse(struct tsr_program *program);
+void tsr_opt_empty_else(struct tsr_program *program);
 void tsr_lower_operands(struct tsr_program *program);
 void tsr_schedule_for_pressure(struct tsr_program *program);
 void tsr_choose_registers(struct tsr_program *program);
 void tsr_schedule_for_latency(struct tsr_program *program);
 void tsr_allocate_registers(struct tsr_program *program);
 void tsr_lower_copies(struct tsr_program *program);
-void tsr_opt_hoist_copies(struct tsr_program *program);
 void tsr_emit(struct tsr_program *program);
 
 /* Analysis and debugging. */

@@ -20,14 +20,14 @@
 
 struct word {
    struct tsr_ref ref;
-   unsigned uses;
    bool promised; /* room is kept for it */
    bool placed;
    unsigned position;
 
-   /* A move that holds it in a register. */
-   const struct tsr_block *copy_block;
-   struct tsr_ref copy;
+   /* These are about `block` alone. */
+   const struct tsr_block *block;
+   unsigned conflicts;  /* instructions in which it meets another pair */
+   struct tsr_ref copy; /* a value that holds it, or undefined */
 };
 
 struct lowering {
@@ -56,6 +56,12 @@ find_word(struct lowering *l, struct tsr_ref ref)
       word = linear_zalloc(l->b.program->memory, struct word);
       word->ref = tsr_operand(ref.file, ref.index);
       _mesa_hash_table_u64_insert(l->words, key, word);
+   }
+
+   if (word->block != l->block) {
+      word->block = l->block;
+      word->conflicts = 0;
+      word->copy.file = TSR_FILE_UNDEF;
    }
    return word;
 }
@@ -141,10 +147,8 @@ use_register(struct lowering *l, struct tsr_ref *src)
 {
    struct word *word = find_word(l, *src);
 
-   if (word->copy_block != l->block) {
-      word->copy_block = l->block;
+   if (word->copy.file == TSR_FILE_UNDEF)
       word->copy = insert_move(l, word->ref);
-   }
    rebind(src, TSR_FILE_VALUE, word->copy.index);
 }
 
@@ -195,7 +199,18 @@ bind_pair(struct lowering *l, struct tsr_instr *instr)
    return pair >= 0;
 }
 
-/* Prefers a word that is in a register already, then one without a partner, then a popular one. */
+static void
+count_conflicts(struct lowering *l, const struct tsr_instr *instr)
+{
+   tsr_foreach_src (instr, src) {
+      tsr_foreach_src (instr, other) {
+         if (tsr_needs_pair(*src) && tsr_needs_pair(*other) && !may_share_pair(*src, *other))
+            find_word(l, *src)->conflicts++;
+      }
+   }
+}
+
+/* Prefers a word that is in a register already, then one without a partner, then the most contested. */
 static struct tsr_ref *
 source_to_move(struct lowering *l, struct tsr_instr *instr)
 {
@@ -212,7 +227,8 @@ source_to_move(struct lowering *l, struct tsr_instr *instr)
       tsr_foreach_src (instr, other)
          alone &= tsr_same_word(*src, *other) || !may_share_pair(*src, *other);
 
-      const unsigned score = (word->copy_block == l->block) << 30 | alone << 29 | word->uses;
+      const unsigned score =
+         (word->copy.file == TSR_FILE_VALUE) << 30 | alone << 29 | word->conflicts;
 
       if (!best || score > best_score) {
          best = src;
@@ -301,16 +317,13 @@ lower_phi(struct lowering *l, const struct tsr_block *block, struct tsr_instr *p
 
 /* Uniforms have no other way in, so they get their room first. */
 static void
-count_words(struct lowering *l, struct tsr_instr *instr)
+promise_uniforms(struct lowering *l, struct tsr_instr *instr)
 {
    tsr_foreach_src (instr, src) {
-      if (tsr_needs_pair(*src))
-         find_word(l, *src)->uses++;
-
       if (src->file == TSR_FILE_USER || src->file == TSR_FILE_PARAM) {
          ASSERTED const bool fits = promise(l, find_word(l, *src));
 
-         assert(fits && "tsr_nir_lower_memory() sends the excess to memory");
+         assert(fits && "tsr_nir_lower_uniforms() sends the excess to memory");
       }
    }
 }
@@ -365,10 +378,12 @@ tsr_lower_operands(struct tsr_program *program)
 {
    struct lowering l = {.b.program = program, .words = _mesa_hash_table_u64_create(NULL)};
 
-   visit_all(&l, count_words);
+   visit_all(&l, promise_uniforms);
 
    tsr_foreach_block (program, block) {
       l.block = block;
+      tsr_foreach_instr (block, instr)
+         count_conflicts(&l, instr);
       tsr_foreach_instr (block, instr)
          lower_instr(&l, instr);
    }

@@ -6,9 +6,6 @@
 /* An if with at most this many operations becomes selects. Its masks alone would cost three. */
 #define FLATTEN_LIMIT 8
 
-/* An array with at most this many elements is indexed by selects, not kept in scratch memory. */
-#define SELECT_ARRAY_LIMIT 8
-
 const nir_shader_compiler_options tsr_nir_options = {
    /* fmad rounds twice, so the back end fuses it with no regard to `exact`. */
    .lower_ffma16 = true,
@@ -192,7 +189,8 @@ tsr_preprocess_nir(nir_shader *nir)
 
    bool progress = false;
 
-   NIR_PASS(progress, nir, nir_lower_indirect_derefs, nir_var_function_temp, SELECT_ARRAY_LIMIT);
+   NIR_PASS(progress, nir, nir_lower_indirect_derefs, nir_var_function_temp,
+            TSR_SELECT_ARRAY_LIMIT);
    if (progress)
       tsr_nir_optimize(nir);
 
@@ -201,15 +199,6 @@ tsr_preprocess_nir(nir_shader *nir)
    NIR_PASS(_, nir, nir_opt_dce);
    NIR_PASS(_, nir, nir_remove_dead_variables, nir_var_function_temp, NULL);
    nir_shader_gather_info(nir, nir_shader_get_entrypoint(nir));
-}
-
-static void
-lower_arrays(nir_shader *nir)
-{
-   NIR_PASS(_, nir, nir_lower_indirect_derefs, nir_var_function_temp, SELECT_ARRAY_LIMIT);
-   NIR_PASS(_, nir, nir_lower_vars_to_scratch, nir_var_function_temp, 0,
-            glsl_get_natural_size_align_bytes, glsl_get_natural_size_align_bytes);
-   NIR_PASS(_, nir, nir_lower_indirect_derefs, nir_var_function_temp, UINT32_MAX);
 }
 
 static void
@@ -234,19 +223,20 @@ tsr_nir_finish(nir_shader *nir, struct tsr_binary *binary)
    bool progress = false;
 
    lower_arithmetic(nir);
-   lower_arrays(nir);
+   NIR_PASS(_, nir, tsr_nir_lower_arrays);
    NIR_PASS(_, nir, tsr_nir_lower_textures);
    tsr_nir_optimize(nir);
 
-   NIR_PASS(progress, nir, tsr_nir_lower_memory, binary);
+   NIR_PASS(progress, nir, tsr_nir_lower_uniforms, binary);
    NIR_PASS(progress, nir, nir_opt_idiv_const, 32);
-   NIR_PASS(progress, nir, nir_lower_idiv, &(const nir_lower_idiv_options){0});
+   NIR_PASS(progress, nir, tsr_nir_lower_division);
    if (progress)
       tsr_nir_optimize(nir);
 
    NIR_PASS(_, nir, nir_opt_licm);
    optimize_late(nir);
    NIR_PASS(_, nir, tsr_nir_order_sums);
+   NIR_PASS(_, nir, tsr_nir_isolate_cold);
    NIR_PASS(_, nir, nir_opt_dce);
    NIR_PASS(_, nir, tsr_nir_sink);
    nir_divergence_analysis(nir);

@@ -6,16 +6,32 @@
 
 #include "tsr_compiler.h"
 
+/* An array with at most this many elements is indexed by selects, not kept in scratch memory. */
+#define TSR_SELECT_ARRAY_LIMIT 8
+
 /* Makes a shader scalar, and optimises it until nothing changes. */
 void tsr_nir_optimize(nir_shader *nir);
 
 /* Takes a shader that ends with end_tsr to what instruction selection accepts. */
 void tsr_nir_finish(nir_shader *nir, struct tsr_binary *binary);
 
+bool tsr_nir_lower_arrays(nir_shader *nir);
 bool tsr_nir_lower_textures(nir_shader *nir);
-bool tsr_nir_lower_memory(nir_shader *nir, struct tsr_binary *binary);
+bool tsr_nir_lower_uniforms(nir_shader *nir, struct tsr_binary *binary);
+bool tsr_nir_lower_division(nir_shader *nir);
 bool tsr_nir_order_sums(nir_shader *nir);
+bool tsr_nir_isolate_cold(nir_shader *nir);
 bool tsr_nir_sink(nir_shader *nir);
+
+/* Whether it reads other threads of the quad, which must therefore compute its sources too. */
+bool tsr_nir_reads_neighbours(const nir_instr *instr);
+
+/* NIR has no hint for an unlikely branch. This one stands for it, and applies to the first side. */
+static inline bool
+tsr_nir_is_cold(const nir_if *nif)
+{
+   return nif->control == nir_selection_control_dont_flatten;
+}
 
 static inline nir_def *
 tsr_nir_load_param_word(nir_builder *b, unsigned offset)

@@ -10,9 +10,8 @@
 
 #include "tsr_nir.h"
 
-/* These read other threads of the quad, which must therefore compute the sources too. */
-static bool
-reads_neighbours(const nir_instr *instr)
+bool
+tsr_nir_reads_neighbours(const nir_instr *instr)
 {
    if (instr->type == nir_instr_type_tex)
       return nir_tex_instr_has_implicit_derivative(nir_instr_as_tex(instr));
@@ -89,7 +88,7 @@ tsr_nir_sink(nir_shader *nir)
    /* Backwards, so that uses have moved before their sources do. */
    nir_foreach_block_reverse (block, impl) {
       nir_foreach_instr_reverse_safe (instr, block) {
-         if (instr->pass_flags || reads_neighbours(instr))
+         if (instr->pass_flags || tsr_nir_reads_neighbours(instr))
             nir_foreach_src (instr, pin_source, NULL)
                ;
          else if (can_sink(instr))

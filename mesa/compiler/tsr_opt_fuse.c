@@ -104,6 +104,21 @@ fuse_saturate(const struct value *values, const struct tsr_block *block, struct 
    }
 }
 
+/* Memory instructions have no modifiers, so the product itself is negated. */
+static void
+fuse_negations(const struct value *values, struct tsr_instr *instr)
+{
+   tsr_foreach_value_src (instr, src) {
+      struct tsr_instr *def = values[src->index].def;
+
+      if (src->neg && !src->abs && values[src->index].uses == 1 && def && def->op == TSR_OP_FMUL &&
+          !def->sat) {
+         def->src[0] = tsr_neg(def->src[0]);
+         src->neg = false;
+      }
+   }
+}
+
 static void
 count_uses(struct tsr_program *program, struct value *values)
 {
@@ -145,6 +160,8 @@ tsr_opt_fuse(struct tsr_program *program)
       tsr_foreach_instr (block, instr) {
          if (is_saturate(instr))
             fuse_saturate(values, block, instr);
+         else if (tsr_instr_unit(instr) == TSR_UNIT_MEM)
+            fuse_negations(values, instr);
          else
             fuse_product(values, block, instr);
       }

@@ -73,6 +73,6 @@ unsigned tsr_ra_choose_store(struct tsr_ra *ra, const struct tsr_instr *store);
 void tsr_ra_define(struct tsr_ra *ra, uint32_t value, unsigned reg);
 
 /* tsr_ra_edges.c */
-void tsr_ra_enter_block(struct tsr_ra *ra, struct tsr_block *block);
+void tsr_ra_enter_block(struct tsr_ra *ra, const struct tsr_block *block);
 void tsr_ra_leave_block(struct tsr_ra *ra, const struct tsr_block *block);
 void tsr_ra_join_blocks(struct tsr_ra *ra);

@@ -157,7 +157,7 @@ merge_stored(struct tsr_ra *ra, const struct tsr_block *block)
 }
 
 void
-tsr_ra_enter_block(struct tsr_ra *ra, struct tsr_block *block)
+tsr_ra_enter_block(struct tsr_ra *ra, const struct tsr_block *block)
 {
    const int edge = choose_edge(block);
 
@@ -174,10 +174,6 @@ tsr_ra_enter_block(struct tsr_ra *ra, struct tsr_block *block)
    if (edge >= 0)
       place_phis(ra, block, edge);
 
-   for (unsigned reg = 0; reg < ra->limit; reg++) {
-      if (!tsr_ra_is_free(ra, reg))
-         BITSET_SET(block->registers_in, reg);
-   }
    save_state(ra, &ra->blocks[block->index].entry);
 }
 

@@ -3,6 +3,8 @@
 
 #include "tsr_select.h"
 
+#include "tsr_nir.h"
+
 struct walk {
    struct tsr_select sel;
    struct tsr_program *program;
@@ -113,7 +115,7 @@ select_if(struct walk *walk, nir_if *nif, struct list_head *list)
    node->divergent = nir_src_is_divergent(&nif->condition);
 
    walk->under_divergent_if |= node->divergent;
-   walk->cold |= nif->control == nir_selection_control_dont_flatten;
+   walk->cold |= tsr_nir_is_cold(nif);
    select_list(walk, &nif->then_list, &node->body);
    walk->cold = was_cold;
    select_list(walk, &nif->else_list, &node->else_body);

@@ -3,8 +3,8 @@
  * Sends to memory the uniforms that cannot be operands: those with a variable
  * index, and those for which the uniform table has no room.
  *
- * It also clamps variable offsets into uniforms and scratch arrays. A helper
- * thread can index far outside its array, and that must not fault the job.
+ * A variable offset is clamped. A helper thread can index far outside its
+ * array, and that must not fault the job.
  */
 
 #include "tsr_ir.h"
@@ -63,10 +63,14 @@ stays_in_table(struct lowering *l, const nir_intrinsic_instr *load)
 }
 
 static bool
-lower_uniform(nir_builder *b, nir_intrinsic_instr *load, struct lowering *l)
+lower_uniform(nir_builder *b, nir_intrinsic_instr *load, void *data)
 {
-   if (stays_in_table(l, load))
+   struct lowering *l = data;
+
+   if (load->intrinsic != nir_intrinsic_load_ubo || stays_in_table(l, load))
       return false;
+
+   b->cursor = nir_before_instr(&load->instr);
 
    const unsigned size = 4 * util_last_bit(nir_def_components_read(&load->def));
    const unsigned range = nir_intrinsic_range(load);
@@ -84,37 +88,8 @@ lower_uniform(nir_builder *b, nir_intrinsic_instr *load, struct lowering *l)
    return true;
 }
 
-static bool
-clamp_scratch(nir_builder *b, nir_intrinsic_instr *access)
-{
-   nir_src *offset = nir_get_io_offset_src(access);
-   const unsigned last = b->shader->scratch_size - 4 * access->num_components;
-
-   if (nir_src_is_const(*offset) && nir_src_as_uint(*offset) <= last)
-      return false;
-
-   nir_src_rewrite(offset, nir_umin(b, offset->ssa, nir_imm_int(b, (int)last)));
-   return true;
-}
-
-static bool
-lower_access(nir_builder *b, nir_intrinsic_instr *intr, void *data)
-{
-   b->cursor = nir_before_instr(&intr->instr);
-
-   switch (intr->intrinsic) {
-   case nir_intrinsic_load_ubo:
-      return lower_uniform(b, intr, data);
-   case nir_intrinsic_load_scratch:
-   case nir_intrinsic_store_scratch:
-      return clamp_scratch(b, intr);
-   default:
-      return false;
-   }
-}
-
 bool
-tsr_nir_lower_memory(nir_shader *nir, struct tsr_binary *binary)
+tsr_nir_lower_uniforms(nir_shader *nir, struct tsr_binary *binary)
 {
    struct lowering l = {.binary = binary};
 
@@ -123,5 +98,5 @@ tsr_nir_lower_memory(nir_shader *nir, struct tsr_binary *binary)
    nir_shader_intrinsics_pass(nir, note_params, nir_metadata_all, &l);
 
    l.room = TSR_MAX_UNIFORM_WORDS - TSR_SPILL_WORDS - BITSET_COUNT(l.params);
-   return nir_shader_intrinsics_pass(nir, lower_access, nir_metadata_control_flow, &l);
+   return nir_shader_intrinsics_pass(nir, lower_uniform, nir_metadata_control_flow, &l);
 }
