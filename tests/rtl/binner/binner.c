@@ -116,10 +116,12 @@ make_random_pass(void)
    run.units = tb_below(2) ? tb_below(64) : tb_below(3);
    run.damage = tb_below(4) == 0;
 
-   /* Heaps range from too small for a warp to ample. */
+   /* Heaps range from too small for a warp to the largest. */
    unsigned least = (2 * tile_count() * TSR_LIST_CHUNK_BYTES + 256 * run.units) / TSR_PAGE_SIZE;
 
    run.pass.setup.heap_pages = least + tb_below(tb_below(2) ? 6 : 150);
+   if (total.passes % 60 == 0)
+      run.pass.setup.heap_pages = 16383 - tb_below(8192);
    run.pass.setup.heap = tb_random() & 0xdfffffff;
 }
 

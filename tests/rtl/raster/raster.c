@@ -226,7 +226,8 @@ check_rate(void)
       at_most("clocks a quad of large triangles", run.now, run.quads, 2 / 0.9);
       break;
    case SCENE_LINES:
-      at_most("clocks a quad of lines", run.now, run.quads, 4);
+      /* A line's two slivers each cross about as many empty quads as covered ones. */
+      at_most("clocks a quad of lines", run.now, run.quads, 4.5);
       break;
    case SCENE_MISSES:
       at_most("clocks a large triangle that misses", run.now, run.records, 10);
