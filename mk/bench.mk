@@ -89,3 +89,27 @@ compare: | python ## Compare a frame of each scene between RTL, model and softpi
 validate: vm-$(GPU) ## Run glmark2 --validate in the virtual PC; GPU=model is faster
 	$(Q)tests/glmark2/validate $(GPU)
 endif
+
+# The peak rates of the units.
+
+.PHONY: rates
+
+TESTS += tests/rates/run
+rate_programs := build/tests/rates/units build/tests/rates/triangles
+
+build/obj/tests/rates/%.o: CFLAGS += -ffp-contract=off
+build/obj/tests/rates/tiles.o: CPPFLAGS += -DTSR_CLOCK_MHZ=$(file <gateware/clock.mhz)
+build/obj/tests/rates/tiles.o: gateware/clock.mhz
+
+build/tests/rates/units: $(call objects,$(addprefix tests/rates/,rig.c shaders.c tiles.c) \
+		$(wildcard tools/host/*.c) mesa/compiler/tsr_isa.c mesa/compiler/tsr_insert_waits.c)
+	$(LINK)
+
+build/tests/rates/triangles: private LDLIBS += -lEGL -lGLESv2
+build/tests/rates/triangles: $(call objects,tests/rates/triangles.c)
+	$(LINK)
+
+tests/rates/run: | $(rate_programs) sim-$(GPU)
+
+rates: tests/rates/run ## Measure each unit's peak rate on the RTL
+	$(Q)GPU=$(GPU) tests/rates/run

@@ -8,7 +8,7 @@ CAPTURE_TOOLS := build/lib/libtessera-capture.so build/bin/tessera-replay build/
 ALL += $(CAPTURE_TOOLS)
 tools: $(CAPTURE_TOOLS) ## Build capture, replay and the decoder
 
-capture_includes := -Itools/capture -Imesa/compiler
+capture_includes := -Itools/capture -Itools/replay -Imesa/compiler
 LINT_CPPFLAGS += $(capture_includes)
 $(foreach dir,tools/capture tools/replay tools/bench tests/capture tests/rates,build/obj/$(dir)/%.o): \
 	CPPFLAGS += $(capture_includes)
@@ -35,3 +35,16 @@ build/bin/tessera-decode: $(player_objects) $(call objects,tools/replay/decode.c
 
 # tessera-capture runs inside these hosts, where nothing can be built.
 vm-rtl vm-model sim-rtl sim-model: build/lib/libtessera-capture.so
+
+TESTS += tests/capture/run.py
+tests/capture/run.py: | $(CAPTURE_TOOLS) build/tests/capture/frames build/tests/capture/difference \
+	sim-model sim-rtl
+
+build/tests/capture/frames: private LDLIBS += -lEGL -lGLESv2
+build/tests/capture/frames: $(call objects,tests/capture/frames.c)
+	$(LINK)
+
+build/tests/capture/difference: private LDLIBS += -lz
+build/tests/capture/difference: $(player_objects) \
+		$(call objects,tests/capture/difference.c tools/replay/tsr_target.c)
+	$(LINK)

@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: MIT
+/*
+ * A program to capture. Each frame adds a textured triangle to an off-screen
+ * image, which a second job then shows, so it depends on the CPU's latest
+ * writes, on an earlier job and on earlier frames.
+ *
+ * Usage: frames PREFIX. The red, green and blue bytes of frame N go to PREFIXN.
+ */
+
+#include <err.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include <EGL/egl.h>
+#include <GLES2/gl2.h>
+
+#define WIDTH  72
+#define HEIGHT 40
+#define FRAMES 4
+
+static EGLDisplay display;
+static EGLSurface surface;
+
+static void
+open_context(void)
+{
+   static const EGLint wanted[] = {
+      EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RED_SIZE, 8, EGL_ALPHA_SIZE, 8, EGL_NONE,
+   };
+   static const EGLint size[] = {EGL_WIDTH, WIDTH, EGL_HEIGHT, HEIGHT, EGL_NONE};
+   static const EGLint version[] = {EGL_CONTEXT_CLIENT_VERSION, 2, EGL_NONE};
+   EGLConfig config;
+   EGLint count;
+
+   display = eglGetDisplay(EGL_DEFAULT_DISPLAY);
+   if (!eglInitialize(display, NULL, NULL) ||
+       !eglChooseConfig(display, wanted, &config, 1, &count) || !count)
+      errx(2, "no EGL configuration");
+
+   surface = eglCreatePbufferSurface(display, config, size);
+   if (!eglMakeCurrent(display, surface, surface, eglCreateContext(display, config, NULL, version)))
+      errx(2, "no EGL context");
+}
+
+static void
+use_program(void)
+{
+   static const char *const sources[] = {
+      "attribute vec2 corner; varying vec2 at; uniform float shift;"
+      "void main() { at = corner * 0.5 + 0.5; gl_Position = vec4(corner + shift, 0.0, 1.0); }",
+      "varying highp vec2 at; uniform sampler2D image;"
+      "void main() { gl_FragColor = texture2D(image, at); }",
+   };
+   const GLuint program = glCreateProgram();
+
+   for (unsigned i = 0; i < 2; i++) {
+      const GLuint shader = glCreateShader(i ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER);
+
+      glShaderSource(shader, 1, &sources[i], NULL);
+      glCompileShader(shader);
+      glAttachShader(program, shader);
+   }
+   glLinkProgram(program);
+   glUseProgram(program);
+   glEnableVertexAttribArray(0);
+}
+
+static GLuint
+new_texture(int width, int height)
+{
+   GLuint texture;
+
+   glGenTextures(1, &texture);
+   glBindTexture(GL_TEXTURE_2D, texture);
+   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+   return texture;
+}
+
+static void
+draw(GLuint framebuffer, GLuint texture, float extent, float shift)
+{
+   const float corners[] = {-1, -1, extent, -1, -1, extent};
+   GLint program;
+
+   glGetIntegerv(GL_CURRENT_PROGRAM, &program);
+   glUniform1f(glGetUniformLocation(program, "shift"), shift);
+   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+   glBindTexture(GL_TEXTURE_2D, texture);
+   glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, corners);
+   glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+static void
+save(const char *prefix, unsigned frame)
+{
+   static uint8_t pixels[HEIGHT][WIDTH][4];
+   char *path;
+   FILE *file;
+
+   glReadPixels(0, 0, WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+   if (asprintf(&path, "%s%u", prefix, frame) < 0 || !(file = fopen(path, "we")))
+      err(2, "%s", prefix);
+
+   for (int y = HEIGHT - 1; y >= 0; y--) {
+      for (int x = 0; x < WIDTH; x++)
+         fwrite(pixels[y][x], 1, 3, file);
+   }
+   fclose(file);
+   free(path);
+}
+
+int
+main(int argc, char **argv)
+{
+   if (argc != 2)
+      errx(2, "give a prefix for the frames");
+
+   open_context();
+   use_program();
+
+   const GLuint pattern = new_texture(4, 4), canvas = new_texture(WIDTH, HEIGHT);
+   GLuint framebuffer;
+
+   glGenFramebuffers(1, &framebuffer);
+   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+   glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, canvas, 0);
+   glClear(GL_COLOR_BUFFER_BIT);
+
+   srandom(1);
+   for (unsigned frame = 0; frame < FRAMES; frame++) {
+      uint32_t texels[16];
+
+      for (unsigned i = 0; i < 16; i++)
+         texels[i] = random();
+      glBindTexture(GL_TEXTURE_2D, pattern);
+      glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 4, 4, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+
+      draw(framebuffer, pattern, 0, 0.25f * frame);
+      draw(0, canvas, 3, 0);
+      save(argv[1], frame);
+      eglSwapBuffers(display, surface);
+   }
+   return glGetError() != GL_NO_ERROR;
+}

@@ -1,0 +1,219 @@
+#!/usr/bin/env python3
+# SPDX-License-Identifier: MIT
+"""Captures a GL program, then replays and decodes the capture, whole and damaged."""
+
+import random
+import re
+import struct
+import subprocess
+import sys
+import tempfile
+import traceback
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from PIL import Image
+
+type Argument = str | Path
+
+REPLAY = ["build/bin/tessera-replay", "--gpu", "model"]
+DECODE = ["build/bin/tessera-decode"]
+CAPTURE = ["tools/tessera-sim", "--no-build", "--gpu", "model", "--", "tools/tessera-capture"]
+HEADER_BYTES = 16
+RECORD = struct.Struct("<6I")
+FRAME, BUFFER, DATA, JOB, END = range(1, 6)
+
+folder = tempfile.TemporaryDirectory()
+scratch = Path(folder.name)
+whole = scratch / "all frames.tsrcap"
+program: list[Argument] = ["--", "build/tests/capture/frames", scratch / "frame"]
+cases: list[Callable[[], None]] = []
+
+
+def case(test: Callable[[], None]) -> Callable[[], None]:
+    cases.append(test)
+    return test
+
+
+def run(*command: Argument, status: int = 0, error: str = "") -> str:
+    result = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert result.returncode == status, (command, result.returncode, result.stderr)
+    assert re.search(error, result.stderr), (command, error, result.stderr)
+    return result.stdout
+
+
+def column(table: str, name: str) -> list[int]:
+    header, *rows = (line.split("\t") for line in table.splitlines())
+    return [int(row[header.index(name)]) for row in rows]
+
+
+def replays_to(capture: Path, frame: int, *options: str) -> str:
+    table = run(*REPLAY, *options, "--png", scratch / "replay.png", capture)
+    expected = (scratch / f"frame{frame}").read_bytes()
+    assert len(set(expected)) > 50
+    assert Image.open(scratch / "replay.png").tobytes() == expected
+    return table
+
+
+def records(data: bytes) -> Iterator[tuple[int, int, int]]:
+    """The type, start and end of each."""
+    start = HEADER_BYTES
+    while start < len(data):
+        kind, _, _, _, stored, _ = RECORD.unpack_from(data, start)
+        yield kind, start, (start := start + RECORD.size + stored)
+
+
+def record(kind: int, address: int = 0, size: int = 0, stored: bytes = b"") -> bytes:
+    words = struct.pack("<5I", kind, address, size, 0, len(stored))
+    return words + struct.pack("<I", zlib.crc32(words + stored)) + stored
+
+
+def variant(data: bytes) -> Path:
+    (scratch / "variant").write_bytes(data)
+    return scratch / "variant"
+
+
+def made_of(*parts: bytes) -> Path:
+    return variant(whole.read_bytes()[:HEADER_BYTES] + b"".join(parts) + record(END))
+
+
+@case
+def replay_gives_the_programs_picture() -> None:
+    run(*CAPTURE, "-o", whole, *program)
+    table = replays_to(whole, 3, "--counters")
+    assert column(table, "frame") == [0, 1, 2, 3]
+    assert column(table, "jobs") == column(table, "primitives") == [2, 2, 2, 2]
+    assert column(run(*REPLAY, "--jobs", whole), "frame") == [0, 0, 1, 1, 2, 2, 3, 3]
+
+
+@case
+def frames_with_a_gap() -> None:
+    run(*CAPTURE, "-o", scratch / "gap", "--frames", "0, 2-2", *program)
+    assert column(replays_to(scratch / "gap", 2), "frame") == [0, 2]
+
+
+@case
+def a_file_for_each_frame() -> None:
+    run(*CAPTURE, "-o", scratch / "each-%d", "--frames", "2-", *program)
+    assert sorted(path.name for path in scratch.glob("each-*")) == ["each-2", "each-3"]
+    replays_to(scratch / "each-2", 2)
+    replays_to(scratch / "each-3", 3)
+
+
+@case
+def rtl_matches_the_model_and_counts_cycles() -> None:
+    table = replays_to(scratch / "each-3", 3, "--gpu", "rtl", "--compare")
+    assert column(table, "cycles")[0] > 72 * 40 / 2
+
+
+@case
+def comparison_names_the_first_difference() -> None:
+    difference = "build/tests/capture/difference"
+    run(difference, "0x15e", status=1, error=r"\(7, 5\), byte 0x0010015e: .*0x00010000")
+    run(difference, "0x1001", status=1, error="clear map differs in row 0, byte 0x00101001")
+    run(difference, "0x200")
+
+
+@case
+def decoder_follows_records_to_fragment_shaders() -> None:
+    listing = run(*DECODE, scratch / "each-3")
+    for wanted in "command: target", "command: draw", "primitives binned: 1", "fragment state at", "texture t0":
+        assert listing.count(wanted) == 2, wanted
+    assert re.search(r"u\d+ +0x3f400000 +0.75", listing)
+    assert re.search(r"fragment state at.*?max_x: 3\n.*?tex\.rgba .*?\n   end ", listing, re.S)
+    assert "listed above" in listing
+
+
+@case
+def truncation_is_located() -> None:
+    data = whole.read_bytes()
+    lengths = [3, HEADER_BYTES, len(data) - RECORD.size, len(data) - 1]
+    for length in lengths + random.Random(1).sample(range(1, len(data)), 20):
+        run(*REPLAY, variant(data[:length]), status=2, error=f"truncated at byte {length},")
+    assert "job 7" in run(*DECODE, variant(data[:-1]), status=2, error="truncated")
+
+
+@case
+def corruption_is_located() -> None:
+    data, rng = whole.read_bytes(), random.Random(2)
+    for number, (_, start, end) in rng.sample(list(enumerate(records(data))), 30):
+        damaged = bytearray(data)
+        damaged[rng.randrange(start, end)] ^= 1 << rng.randrange(8)
+        error = f"record {number}, at byte {start}, is corrupt|truncated .* in record {number}$"
+        assert not run(*REPLAY, variant(bytes(damaged)), status=2, error=error)
+
+
+@case
+def impossible_records_are_refused() -> None:
+    buffer, page = record(BUFFER, 0x1000, 0x2000), zlib.compress(bytes(0x1000))
+    for error, parts in [
+        ("outside every buffer", [buffer, record(DATA, 0x2800, 0x1000, page)]),
+        (
+            "outside every buffer",
+            [buffer, record(BUFFER, 0x2000, 0x1000), record(DATA, 0x1000, 0x1000, page)],
+        ),
+        ("does not decompress", [buffer, record(DATA, 0x1000, 0x2000, page)]),
+        ("no buffer can", [record(BUFFER, 0x1001, 0x1000)]),
+        ("outside the address space", [record(BUFFER, 0xFFFFF000, 0x2000)]),
+        ("no job can", [record(JOB, 0x1000, 33)]),
+        ("type is unknown", [record(99)]),
+        ("stray data", [record(END)]),
+    ]:
+        run(*REPLAY, made_of(*parts), status=2, error=error)
+
+
+@case
+def other_files_are_refused() -> None:
+    data = whole.read_bytes()
+    for tool in REPLAY, DECODE:
+        run(*tool, variant(b""), status=2, error="not a Tessera capture")
+        run(*tool, "Makefile", status=2, error="not a Tessera capture")
+        run(*tool, scratch, status=2, error="Is a directory")
+        run(*tool, scratch / "missing", status=2, error="missing: No such file")
+        run(*tool, variant(data[:8] + b"\x09" + data[9:]), status=2, error="format version 9")
+        run(*tool, variant(data[:12] + b"\x02" + data[13:]), status=2, error="GPU with ID")
+
+
+@case
+def a_fault_is_reported() -> None:
+    capture = made_of(record(FRAME), record(JOB, 0x5000, 32))
+    run(*REPLAY, capture, status=1, error="unmapped page at 0x00005000(.|\n)*job 0, in frame 0")
+    assert "no buffer holds" in run(*DECODE, capture, status=1)
+
+
+@case
+def options_are_checked() -> None:
+    for tool in REPLAY, DECODE, CAPTURE:
+        assert run(*tool, "--help").startswith("Usage: tessera-")
+    run(*REPLAY, status=2, error="give one capture")
+    run(*REPLAY, "--gpu", "fpga", whole, status=2, error="rtl or model")
+    run(*REPLAY, "--png", scratch / "no/such.png", whole, status=2, error="cannot write")
+    run(*CAPTURE, *program, status=125, error="no output file")
+    run(*CAPTURE, "-o", scratch / "no/such", *program, status=125, error="cannot write")
+    run(*CAPTURE, "-o", whole, "--frames", "x", *program, status=125, error="must look like")
+    run(*CAPTURE, "-o", whole, "--frames", "3-1", *program, status=125, error="backwards")
+
+
+@case
+def a_failed_capture_keeps_the_old_file() -> None:
+    before = whole.read_bytes()
+    run(*CAPTURE, "-o", whole, "--frames", "9", *program, status=125, error="no job in frames 9")
+    run(*CAPTURE, "-o", whole, "--", "sh", "-c", "exit 7", status=7)
+    assert whole.read_bytes() == before
+    assert not list(scratch.glob(".capture*"))
+
+
+def passes(test: Callable[[], None]) -> bool:
+    try:
+        test()
+    except (AssertionError, OSError, subprocess.TimeoutExpired):
+        print(re.sub("(?m)^", "# ", traceback.format_exc().rstrip()))
+        print("not ok", test.__name__.replace("_", " "))
+        return False
+    print("ok", test.__name__.replace("_", " "))
+    return True
+
+
+with folder:
+    sys.exit(sum(not passes(test) for test in cases) > 0)
