@@ -26,6 +26,6 @@ build/tests/rtl/$1: $(call objects,$(wildcard tests/rtl/$1/*.c) tests/rtl/common
 		$(file <tests/rtl/$1/model.txt)) FORCE | gen
 	$$(Q)scripts/verilate build/verilated/tb_$1 $$@ --exe --prefix Vtb --top-module tb_$1 --assert \
 		-y tests/rtl/common -y tests/rtl/$1 tests/rtl/common/tb_pkg.sv tests/rtl/$1/tb_$1.sv \
-		../../../tests/rtl/common/tb_main.cpp -- $$(filter %.o,$$^)
+		../../../tests/rtl/common/tb_main.cpp $$(BENCH_LIBS:%=-LDFLAGS %) -- $$(filter %.o,$$^)
 endef
 $(foreach bench,$(sort $(RTL_BENCHES)),$(eval $(call rtl_bench,$(bench))))
