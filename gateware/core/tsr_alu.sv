@@ -22,12 +22,16 @@ module tsr_alu
 
     input alu_ctl_t ctl_i[StageRead:StageWrite],
 
-    input logic [31:0] a_i,
-    input logic [31:0] b_i,
-    input logic [31:0] c_i,
+    // StageSelect
+    input logic [3:0]   thread_i,
+    input operand_ctl_t operand_i   [3],
+    input logic [31:0]  stored_i    [3],
+    input logic [31:0]  constant_i  [3],
+    input logic [31:0]  sfu_result_i,
+
     input logic [31:0] returned_i,  // in StageMask
 
-    // The operands again, in StageOperands.
+    // The operands, in StageOperands.
     output logic [31:0] a_o,
     output logic [31:0] b_o,
     output logic [31:0] c_o,
@@ -37,6 +41,7 @@ module tsr_alu
 );
   logic [31:0] low5, high5, logic9;
   logic [31:0] shifted5_q, returned5_q, side6_q, side7_q, side8_q, side9_q;
+  logic [31:23] a_top3, b_top3;
   logic [23:0] c4;
   logic full_byte6;
   term_t product6, addend6;
@@ -51,20 +56,32 @@ module tsr_alu
       returned5_q <= ctl_i[4].returned ? returned_i : '0;
     end
     if (!SkipIdle || ctl_i[3].valid) a_zero_o <= a_o == '0;
-    if (!SkipIdle || ctl_i[2].valid) begin
-      a_o <= a_i;
-      b_o <= b_i;
-      c_o <= c_i;
-    end
   end
+
+  tsr_alu_operands #(
+      .SkipIdle(SkipIdle)
+  ) u_operands (
+      .clk_i,
+      .ctl_i,
+      .thread_i,
+      .operand_i,
+      .stored_i,
+      .constant_i,
+      .sfu_result_i,
+      .a3_o    (a_o),
+      .b3_o    (b_o),
+      .c3_o    (c_o),
+      .a_top3_o(a_top3),
+      .b_top3_o(b_top3)
+  );
 
   tsr_alu_product #(
       .SkipIdle(SkipIdle)
   ) u_product (
       .clk_i,
       .ctl_i,
-      .a2_i        (a_i[31:23]),
-      .b2_i        (b_i[31:23]),
+      .a_top3_i    (a_top3),
+      .b_top3_i    (b_top3),
       .a3_i        (a_o),
       .b3_i        (b_o),
       .low5_o      (low5),

@@ -124,8 +124,8 @@ module tsr_alu_logic
       automatic logic smaller = b3_i[30:0] < c3_i[30:0];
 
       less4_q   <= b3_i[31] != c3_i[31] ? b3_i[31] : smaller != (b3_i[31] && ctl_i[3].float_order);
-      b_nan4_q  <= is_nan(b3_i[30:0]);
-      c_nan4_q  <= is_nan(c3_i[30:0]);
+      b_nan4_q  <= &b3_i[30:23] && b3_i[22:0] != '0;
+      c_nan4_q  <= &c3_i[30:23] && c3_i[22:0] != '0;
       b_zero4_q <= b3_i[30:23] == '0;
       c_zero4_q <= c3_i[30:23] == '0;
       b4_q      <= b3_i;

@@ -13,9 +13,8 @@ module tsr_alu_product
 
     input alu_ctl_t ctl_i[StageRead:StageWrite],
 
-    // The operands, and their top bits a stage sooner.
-    input logic [31:23] a2_i,
-    input logic [31:23] b2_i,
+    input logic [31:23] a_top3_i,
+    input logic [31:23] b_top3_i,
     input logic [31:0]  a3_i,
     input logic [31:0]  b3_i,
 
@@ -34,7 +33,6 @@ module tsr_alu_product
     logic full_byte;
   } flags_t;
 
-  logic [31:23] a_top3_q, b_top3_q;
   logic [63:0] outer4_q;
   logic [32:0] middle4_q;
   logic [8:0] exponent4_q;  // of a product below 2, plus 128
@@ -94,8 +92,8 @@ module tsr_alu_product
   // Stage 3: multiply, and sort out the special values.
   always_ff @(posedge clk_i) begin
     if (!SkipIdle || ctl_i[3].valid) begin
-      automatic logic [31:0] a = {a_top3_q, a3_i[22:0]};
-      automatic logic [31:0] b = {b_top3_q, b3_i[22:0]};
+      automatic logic [31:0] a = {a_top3_i, a3_i[22:0]};
+      automatic logic [31:0] b = {b_top3_i, b3_i[22:0]};
       automatic logic [35:0] low = a[17:0] * b[17:0];
       automatic logic [31:0] cross_a = a[31:18] * b[17:0];
       automatic logic [31:0] cross_b = a[17:0] * b[31:18];
@@ -108,7 +106,8 @@ module tsr_alu_product
     if (!SkipIdle || ctl_i[3].is_float) begin
       automatic logic zero = a3_i[30:23] == '0 || b3_i[30:23] == '0;
       automatic logic infinite = &a3_i[30:23] || &b3_i[30:23];
-      automatic logic nan = is_nan(a3_i[30:0]) || is_nan(b3_i[30:0]) || (zero && infinite);
+      automatic logic nan = (&a3_i[30:23] && (zero || a3_i[22:0] != '0)) ||
+          (&b3_i[30:23] && (zero || b3_i[22:0] != '0));
       automatic logic one_or_more = a3_i[30] || &a3_i[29:23];
 
       exponent4_q <= 9'(a3_i[30:23]) + 9'(b3_i[30:23]) + 9'd1;
@@ -119,14 +118,6 @@ module tsr_alu_product
           sign: a3_i[31] ^ b3_i[31],
           full_byte: one_or_more && !a3_i[31] && !nan
       };
-    end
-  end
-
-  // Stage 2: a float's sign and exponent give way to its hidden bit.
-  always_ff @(posedge clk_i) begin
-    if (!SkipIdle || ctl_i[2].valid) begin
-      a_top3_q <= ctl_i[2].is_float ? 9'd1 : a2_i;
-      b_top3_q <= ctl_i[2].is_float ? 9'd1 : b2_i;
     end
   end
 endmodule

@@ -30,10 +30,14 @@ module tsr_alu_sum
     output logic [31:0] result_o
 );
   typedef struct packed {
-    logic       nan;
-    logic       infinite;
-    logic       sign;
-    logic       subtract;
+    logic nan;
+    logic infinite;
+    logic sign;
+    logic subtract;
+  } flags_t;
+
+  typedef struct packed {
+    flags_t     flags;
     logic [7:0] exponent;  // of the larger term
   } head_t;
 
@@ -46,59 +50,55 @@ module tsr_alu_sum
   logic drop_units8_q;
   logic [4:3] shift9_q;
   logic [31:0] first10_q, second10_q;
-  logic round10_q;
+  logic round10_q, underflow10_q, cancelled10_q;
+  flags_t flags10_q;
 
-  assign result_o = first10_q + second10_q + 32'(round10_q);
+  // Stage 10: round, or replace the result with a special value.
+  always_ff @(posedge clk_i) begin
+    if (!SkipIdle || ctl_i[10].valid) begin
+      automatic logic [31:0] result = first10_q + second10_q + 32'(round10_q);
 
-  // Shifts right, gathering what falls off in bit 0.
-  function automatic logic [26:0] align(logic [23:0] value, logic [4:0] distance);
-    logic [25:0] x = {value, 2'b0};
-    logic sticky = 1'b0;
+      if (ctl_i[10].is_float && !ctl_i[10].whole) begin
+        automatic logic zero = cancelled10_q || underflow10_q;
+        automatic logic nan = flags10_q.nan;
+        automatic logic infinite = flags10_q.infinite || (!zero && &first10_q[30:24]);
+        automatic logic sign = flags10_q.sign && (infinite || !(cancelled10_q && flags10_q.subtract));
 
-    if (distance[4]) {x, sticky} = {x >> 16, x[15:0] != '0};
-    if (distance[3]) {x, sticky} = {x >> 8, sticky || x[7:0] != '0};
-    if (distance[2]) {x, sticky} = {x >> 4, sticky || x[3:0] != '0};
-    if (distance[1]) {x, sticky} = {x >> 2, sticky || x[1:0] != '0};
-    if (distance[0]) {x, sticky} = {x >> 1, sticky || x[0]};
-    return {x, sticky};
-  endfunction
+        if (ctl_i[10].sat) begin
+          if (nan || flags10_q.sign || (zero && !infinite)) result = '0;
+          else if (infinite || first10_q[30] || &first10_q[29:24]) result = 32'h3f800000;
+        end else if (nan || infinite || zero) begin
+          result = {sign && !nan, {8{nan || infinite}}, nan, 22'b0};
+        end else begin
+          result[31] = sign;
+        end
+      end
+      result_o <= result;
+    end
+  end
 
   // Stage 9: finish normalising. The hidden bit goes into the second word, where
-  // it adds the one that the exponent lacks; so do the special values.
+  // it adds the one that the exponent lacks.
   always_ff @(posedge clk_i) begin
     if (!SkipIdle || ctl_i[9].is_float) begin
-      automatic logic whole = ctl_i[9].f2u || ctl_i[9].pack;
-      automatic logic real_result = ctl_i[9].is_float && !whole;
       automatic logic [27:0] x = sum9_q;
-      automatic logic cancelled = x[27:20] == '0;
-      automatic logic [2:0] shift;
+      automatic logic by_four = !ctl_i[9].whole && x[27:24] == '0;
+      automatic logic by_two, by_one;
       automatic logic [8:0] exponent;
-      automatic logic sign, nan, infinite, zero, one, special;
 
-      shift[2] = !whole && x[27:24] == '0;
-      if (shift[2]) x = x << 4;
-      shift[1] = !whole && x[27:26] == '0;
-      if (shift[1]) x = x << 2;
-      shift[0] = !x[27];
-      if (shift[0]) x = x << 1;
-      exponent = 9'(head9_q.exponent) - 9'({shift9_q, shift});
+      x        = by_four ? x << 4 : x;
+      by_two   = !ctl_i[9].whole && x[27:26] == '0;
+      x        = by_two ? x << 2 : x;
+      by_one   = !x[27];
+      x        = by_one ? x << 1 : x;
+      exponent = 9'(head9_q.exponent) - 9'({shift9_q, by_four, by_two, by_one});
 
-      nan      = real_result && head9_q.nan;
-      infinite = real_result && (head9_q.infinite || (head9_q.exponent == 8'd254 && sum9_q[27] && shift9_q == '0));
-      zero     = real_result && !nan && !infinite && (cancelled || exponent[8]);
-      sign     = real_result && !nan && head9_q.sign && (infinite || !(cancelled && head9_q.subtract));
-      one      = 1'b0;
-      if (ctl_i[9].sat) begin
-        zero = zero || nan || head9_q.sign;
-        one  = !zero && (infinite || exponent[7] || &exponent[6:1]);
-        {sign, nan, infinite} = '0;
-      end
-      special = nan || infinite || zero || one;
-
-      first10_q  <= special ? '0 : side9_i | {1'b0, real_result ? exponent[7:0] : 8'b0, x[26:4]};
-      second10_q <= logic9_i | {sign, nan || infinite, {6{nan || infinite || one}},
-                                special ? !zero : x[27], nan, 22'b0};
-      round10_q  <= !special && x[3] && (x[4] || x[2:0] != '0);
+      first10_q     <= side9_i | {1'b0, ctl_i[9].is_float && !ctl_i[9].whole ? exponent[7:0] : 8'b0, x[26:4]};
+      second10_q    <= logic9_i | {8'b0, x[27], 23'b0};
+      round10_q     <= x[3] && (x[4] || x[2:0] != '0);
+      underflow10_q <= exponent[8];
+      cancelled10_q <= sum9_q[27:20] == '0;
+      flags10_q     <= head9_q.flags;
     end else if (ctl_i[9].valid) begin
       first10_q  <= side9_i;
       second10_q <= logic9_i;
@@ -106,48 +106,51 @@ module tsr_alu_sum
     end
   end
 
-  // Ones from the top down: coarse[i] says that they enter the i'th group of four
-  // bits, and `fine` how far they go into the last. That is one LUT for a bit of
-  // the mask and the bit that it clears.
-  function automatic logic [25:0] thermometer(logic [7:0] coarse, logic [2:0] fine);
-    logic [27:0] mask;
-
-    for (int i = 0; i < 7; i++) begin
-      mask[27-4*i-:4] = {4{coarse[i+1]}} | ({4{coarse[i]}} & {1'b1, fine[0], fine[1], fine[2]});
-    end
-    return 26'(mask >> 2);
-  endfunction
-
   // Stage 8: drop what a conversion does not want, and start normalising.
   always_ff @(posedge clk_i) begin
     if (!SkipIdle || ctl_i[8].is_float) begin
-      automatic logic whole = ctl_i[8].f2u || ctl_i[8].pack;
       automatic logic [27:0] x = sum8_q;
-      automatic logic [4:3] shift;
+      automatic logic by_sixteen, by_eight;
 
+      // The whole part's mask is ones from the top down. coarse8_q[i] says that
+      // they enter the i'th group of four bits, and fine8_q how far they go into
+      // the last: one LUT makes a bit of the mask and applies it.
       if (!SkipIdle || ctl_i[8].fract) begin
-        x &= ~{{2{drop_units8_q}}, thermometer(coarse8_q, fine8_q)};
-      end
-      if (ctl_i[8].floor || ctl_i[8].f2u) x[2:0] = '0;
+        automatic logic [29:0] mask = {{2{drop_units8_q}}, 28'b0};
+        automatic logic [3:0] part = {1'b1, fine8_q[0], fine8_q[1], fine8_q[2]};
 
-      shift[4] = !whole && x[27:12] == '0;
-      if (shift[4]) x = x << 16;
-      shift[3] = !whole && x[27:20] == '0;
-      if (shift[3]) x = x << 8;
+        for (int i = 0; i < 7; i++) begin
+          mask |= {26'b0, {4{coarse8_q[i+1]}} | ({4{coarse8_q[i]}} & part)} << (24 - 4 * i);
+        end
+        x &= ~28'(mask >> 2);
+      end
+      if (ctl_i[8].truncate) x[2:0] = '0;
+
+      by_sixteen = !ctl_i[8].whole && x[27:12] == '0;
+      x          = by_sixteen ? x << 16 : x;
+      by_eight   = !ctl_i[8].whole && x[27:20] == '0;
+      x          = by_eight ? x << 8 : x;
 
       sum9_q   <= x;
-      shift9_q <= shift;
+      shift9_q <= {by_sixteen, by_eight};
       head9_q  <= head8_q;
     end
   end
 
-  // Stage 7: align and add.
+  // Stage 7: align and add. What is shifted out gathers in the sticky bit.
   always_ff @(posedge clk_i) begin
     if (!SkipIdle || ctl_i[7].is_float) begin
-      automatic logic [27:0] larger = {1'b0, larger7_q, {3{ctl_i[7].floor && head7_q.sign}}};
-      automatic logic [27:0] smaller = {1'b0, align(smaller7_q, distance7_q)} ^ {28{head7_q.subtract}};
+      automatic logic subtract = head7_q.flags.subtract;
+      automatic logic [27:0] larger = {1'b0, larger7_q, {3{ctl_i[7].floor && head7_q.flags.sign}}};
+      automatic logic [25:0] x = {smaller7_q, 2'b0};
+      automatic logic sticky = 1'b0;
 
-      sum8_q  <= ctl_i[7].is_float ? larger + smaller + 28'(head7_q.subtract) : '0;
+      for (int i = 4; i >= 0; i--) begin
+        sticky |= distance7_q[i] && (x & ~({26{1'b1}} << 2 ** i)) != '0;
+        x = distance7_q[i] ? x >> 2 ** i : x;
+      end
+
+      sum8_q  <= ctl_i[7].is_float ? larger + ({1'b0, x, sticky} ^ {28{subtract}}) + 28'(subtract) : '0;
       head8_q <= head7_q;
     end
 
@@ -174,12 +177,12 @@ module tsr_alu_sum
       larger7_q   <= swap ? {c.hidden, c.fraction} : {p.hidden, p.fraction};
       smaller7_q  <= swap ? {p.hidden, p.fraction} : {c.hidden, c.fraction};
       distance7_q <= distance[7:5] != '0 ? '1 : distance[4:0];
-      head7_q <= '{
+      head7_q.exponent <= swap ? c.exponent : p.exponent;
+      head7_q.flags <= '{
           nan: p.nan || c.nan || (p.infinite && (ctl_i[6].fract || (c.infinite && opposed))),
           infinite: p.infinite || c.infinite,
           sign: ctl_i[6].mad ? (!p.infinite && swap ? c.sign : p.sign) : ctl_i[6].floor && p.sign,
-          subtract: opposed || from_zero,
-          exponent: swap ? c.exponent : p.exponent
+          subtract: opposed || from_zero
       };
     end
   end

@@ -8,7 +8,7 @@
 //                                                     +-> retire
 //
 // It issues an instruction a clock. One warp issues every 4 clocks at best, and
-// an ALU result takes 10, so it needs from 4 to 10 warps to stay busy. There is
+// an ALU result takes 11, so it needs from 4 to 11 warps to stay busy. There is
 // no bypass and no scoreboard: each instruction says what the next must wait for.
 // Alongside, it starts a special function and an `end` every 8 clocks, and a
 // memory instruction every 16. A register written by the special function or
@@ -78,6 +78,7 @@ module tsr_core
 
   issued_t issuing, issued[StageRead:StageWake];
   instr_alu_t instr;
+  source_t [2:0] sources;
 
   assign launch_ready_o = launch.valid;
   assign ending = issued[StageOperands].valid && issued[StageOperands].need == NeedRetire;
@@ -98,7 +99,7 @@ module tsr_core
       .launch_span_o  (launch_span),
       .textures_ctx_i (issued[StageMask].ctx),
       .textures_o     (textures),
-      .uniform_read_i (instr.space == SpaceUniform),
+      .uniform_read_i (issuing.valid && instr.space == SpaceUniform),
       .uniform_ctx_i  (issuing.ctx),
       .uniform_index_i(instr.index[6:0]),
       .uniform_o      (uniform)
@@ -110,8 +111,8 @@ module tsr_core
       .launch_valid_i(launch_valid_i && loaded && !flushing && !flush_i),
       .launch_span_i (launch_span),
       .launch_o      (launch),
-      .free_i        (ending),
-      .free_span_i   (issued[StageOperands].span),
+      .free_i        (issued[StageSelect].valid && issued[StageSelect].need == NeedRetire),
+      .free_span_i   (issued[StageSelect].span),
       .older_o       (older),
       .empty_o       (no_warps)
   );
@@ -120,14 +121,13 @@ module tsr_core
 
   pick_t pick;
   outcome_t outcome;
-  warp_t next_warp;
-  warp_event_t wake_early, wake_late, sfu_finish, mem_finish;
+  warp_event_t wake_early, wake_late, sfu_start, sfu_finish, mem_start, mem_finish;
   warps_t sfu_pending, mem_pending;
   logic filling, halfway, jump, sfu_claim, request_room, response_room, retire_room;
   logic [2:0] mem_words;
 
-  assign wake_early = {issued[StageSelect].valid && issued[StageSelect].wake_early, issued[StageSelect].warp};
-  assign wake_late  = {issued[StageWake].valid && issued[StageWake].wake_late, issued[StageWake].warp};
+  assign wake_early = {issued[StageSelect].valid && issued[StageSelect].wake == WakeEarly, issued[StageSelect].warp};
+  assign wake_late  = {issued[StageWake].valid && issued[StageWake].wake == WakeLate, issued[StageWake].warp};
 
   tsr_core_scheduler u_scheduler (
       .clk_i,
@@ -161,10 +161,12 @@ module tsr_core
       .launch_span_i(launch_span),
       .pick_i       (pick),
       .jump_i       ({wake_late.valid && jump, wake_late.warp}),
-      .next_warp_o  (next_warp),
       .outcome_o    (outcome),
+      .sfu_start_o  (sfu_start),
+      .mem_start_o  (mem_start),
       .issued_o     (issuing),
       .instr_o      (instr),
+      .sources_o    (sources),
       .halfway_o    (halfway),
       .fault_o      (fault_instruction_o),
       .rd_valid_o   (shader_rd_valid_o),
@@ -178,7 +180,7 @@ module tsr_core
   ) u_sfu_pending (
       .clk_i,
       .rst_i,
-      .start_i  ({issuing.valid && issuing.need == NeedSfu, issuing.warp}),
+      .start_i  (sfu_start),
       .finish_i (sfu_finish),
       .pending_o(sfu_pending)
   );
@@ -188,7 +190,7 @@ module tsr_core
   ) u_mem_pending (
       .clk_i,
       .rst_i,
-      .start_i  ({issuing.valid && issuing.need == NeedMem && issuing.op != OpStore, issuing.warp}),
+      .start_i  (mem_start),
       .finish_i (mem_finish),
       .pending_o(mem_pending)
   );
@@ -201,7 +203,7 @@ module tsr_core
   logic [2:0] read;
   reg_addr_t read_addr[3], write_addr;
   operand_ctl_t operand[3];
-  logic [31:0] constant[WarpThreads][3];
+  logic [31:0] constant[WarpThreads/4][3];
   logic [31:0] a[WarpThreads], b[WarpThreads], c[WarpThreads], sfu_result[WarpThreads];
   threads_t a_zero, active, live, write, buffer_write;
   logic [3:0] buffer_read_addr, buffer_write_addr[4];
@@ -231,12 +233,12 @@ module tsr_core
       .launch_i     (launch),
       .launched_i   (launch_i),
       .coef_write_i,
-      .next_warp_i  (next_warp),
+      .next_warp_i  (outcome.warp),
       .valid_i      (issuing.valid),
       .warp_i       (issuing.warp),
       .span_i       (issuing.span),
       .instr_i      (instr),
-      .second_half_i(halfway),
+      .sources_i    (sources),
       .sfu_result_i (sfu_write.valid),
       .uniform_i    (uniform),
       .read_o       (read),
@@ -248,11 +250,12 @@ module tsr_core
   for (genvar t = 0; t < WarpThreads; t++) begin : g_lane
     tsr_lane u_lane (
         .clk_i,
+        .thread_i           (4'(t)),
         .ctl_i              (ctl),
         .read_i             (read),
         .read_addr_i        (read_addr),
         .operand_i          (operand),
-        .constant_i         (constant[t]),
+        .constant_i         (constant[t/4]),
         .sfu_result_i       (sfu_result[t]),
         .a_o                (a[t]),
         .b_o                (b[t]),

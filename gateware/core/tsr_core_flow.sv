@@ -49,7 +49,7 @@ module tsr_core_flow
       OpJany:  jump_o <= met5_q != '0;
       OpJnone: jump_o <= met5_q == '0;
       OpLoop:  jump_o <= any_active;
-      default: jump_o <= issued_i[5].branch && !any_active;
+      default: jump_o <= may_jump(issued_i[5].op) && !any_active;
     endcase
 
     fresh_q <= (fresh_q & ~(warps_t'(flow5_q) << issued_i[5].warp)) | warps_t'(launch_i.valid) << launch_i.warp;

@@ -23,11 +23,8 @@ module tsr_core_icache
     input logic        valid_i,
     input logic [31:3] addr_i,
 
-    output logic       hit_o,
-    output instr_alu_t instr_o,
-    output logic       legal_o,
-    output need_e      need_o,
-    output need_e      next_need_o,
+    output logic     hit_o,
+    output fetched_t fetched_o,
 
     output logic    rd_valid_o,
     input  logic    rd_ready_i,
@@ -39,24 +36,16 @@ module tsr_core_icache
     logic [12:6]  index;
   } line_t;
 
-  typedef struct packed {
-    logic       legal;
-    need_e      need;
-    need_e      next_need;
-    instr_alu_t instr;
-  } word_t;
-
   line_t line1_q, line2_q, fill_q;
-  logic valid1_q, blocked1_q, wanted2_q, tag_valid;
+  logic valid1_q, filling1_q, wanted2_q, tag_valid;
   logic [31:13] tag;
-  word_t word, word2_q, filled;
+  fetched_t word, filled;
 
   // A beat waits in held_q for its successor.
   instr_alu_t held_q;
   logic holding_q, last_q, write;
   logic [2:0] beat_q;
 
-  assign {legal_o, need_o, next_need_o, instr_o} = word2_q;
   assign rd_o  = '{addr: {fill_q, 3'b0}, len: 5'd7};
   assign write = last_q || (holding_q && rd_rsp_i.valid);
 
@@ -65,8 +54,10 @@ module tsr_core_icache
     if (holding_q || !SkipIdleStages) begin
       filled = '{
           legal: legal(held_q),
+          twice: held_q.op == OpStore && &held_q[51:50],
+          wake: wake_of(held_q),
           need: need_of(held_q.op),
-          next_need: last_q ? NeedNone : need_of(op_e'(rd_rsp_i.data[6:0])),
+          next_need: last_q || held_q.op == OpJump ? NeedNone : need_of(op_e'(rd_rsp_i.data[6:0])),
           instr: held_q
       };
     end
@@ -75,15 +66,16 @@ module tsr_core_icache
   // A fetch from the line being filled misses, but does not ask for it again.
   always_ff @(posedge clk_i) begin
     automatic logic hit = tag_valid && tag == line1_q.tag;
+    automatic logic blocked = filling1_q && line1_q.index == fill_q.index;
 
     valid1_q   <= valid_i;
     line1_q    <= addr_i[31:6];
-    blocked1_q <= filling_o && addr_i[12:6] == fill_q.index;
+    filling1_q <= filling_o;
 
-    hit_o      <= hit && !blocked1_q;
-    wanted2_q  <= valid1_q && !hit && !blocked1_q;
+    hit_o      <= hit && !blocked;
+    wanted2_q  <= valid1_q && !hit && !blocked;
     line2_q    <= line1_q;
-    word2_q    <= word;
+    fetched_o  <= word;
 
     if (rst_i) begin
       valid1_q  <= 1'b0;
@@ -141,7 +133,7 @@ module tsr_core_icache
   );
 
   tsr_ram #(
-      .Width($bits(word_t)),
+      .Width($bits(fetched_t)),
       .Depth(1024)
   ) u_words (
       .clk_i,

@@ -27,14 +27,17 @@ module tsr_core_issue
 
     input  pick_t       pick_i,
     input  warp_event_t jump_i,
-    output warp_t       next_warp_o,  // a clock before stage 0
+
+    output outcome_t    outcome_o,
+    output warp_event_t sfu_start_o,
+    output warp_event_t mem_start_o,  // of an instruction that has a result
+    output logic        halfway_o,
 
     // Stage 0.
-    output outcome_t   outcome_o,
-    output issued_t    issued_o,
-    output instr_alu_t instr_o,
-    output logic       halfway_o,
-    output logic       fault_o,
+    output issued_t       issued_o,
+    output instr_alu_t    instr_o,
+    output source_t [2:0] sources_o,
+    output logic          fault_o,
 
     output logic    rd_valid_o,
     input  logic    rd_ready_i,
@@ -42,7 +45,9 @@ module tsr_core_issue
     input  rd_rsp_t rd_rsp_i
 );
   typedef struct packed {
-    pick_t       pick;
+    logic        valid;
+    warp_t       warp;
+    need_e       booked;
     ctx_t        ctx;
     span_t       span;
     logic [15:0] pc;
@@ -54,79 +59,76 @@ module tsr_core_issue
   logic [15:0] next_pc, stored_next, stored_target;
   logic [31:6] code;
   fetch_t fetch, read_q, issue_q;
-  logic hit, is_legal, fetched, go, first_half;
-  need_e need, next_need;
+  fetched_t word;
+  logic hit, go, first_half, done;
+  need_e then_need;
   instr_flow_t flow;
-  logic unused_flow;
+  logic unused;
 
-  assign fetch.pick = pick_i;
-  assign fetch.pc = fresh_q[pick_i.warp] ? '0 : jumped_q[pick_i.warp] ? stored_target : stored_next;
-  assign next_warp_o = read_q.pick.warp;
+  assign {fetch.valid, fetch.warp, fetch.booked} = {pick_i.valid, pick_i.warp, pick_i.booked};
+  assign fetch.pc = (fresh_q & pick_i.one_hot) != '0 ? '0 :
+      (jumped_q & pick_i.one_hot) != '0 ? stored_target : stored_next;
 
-  assign flow = instr_o;
-  assign unused_flow = ^flow;
-  assign fetched = issue_q.pick.valid && hit;
-  assign go = fetched && is_legal && (need == NeedNone || need == issue_q.pick.booked);
-  assign first_half = instr_o.op == OpStore && instr_o.space == '1 && !halfway_o;
-  assign next_pc = !go || first_half ? issue_q.pc : instr_o.op == OpJump ? flow.target : issue_q.pc + 1'b1;
+  assign flow       = word.instr;
+  assign unused     = ^flow;
+  assign go         = issue_q.valid && hit && word.legal && (word.need == NeedNone || word.need == issue_q.booked);
+  assign first_half = word.twice && !halfway_o;
+  assign done       = go && !first_half;
+  assign next_pc    = !done ? issue_q.pc : flow.op == OpJump ? flow.target : issue_q.pc + 1'b1;
+  assign then_need  = done ? word.next_need : word.need;
 
-  always_comb begin
-    automatic logic done = go && !first_half;
-    automatic logic branch = op_format_flow(instr_o.op) && !(instr_o.op inside {OpJump, OpPush, OpDiscard});
-    automatic logic writes = op_unit_alu(instr_o.op) && instr_o.op != OpNop;
-    automatic logic ends = instr_o.op == OpEnd;
+  assign sfu_start_o = '{valid: go && word.need == NeedSfu, warp: issue_q.warp};
+  assign mem_start_o = '{valid: go && word.need == NeedMem && word.instr.op != OpStore, warp: issue_q.warp};
 
-    // The instruction before this one issued at least four clocks earlier, and
-    // the one before that is in time anyway.
-    automatic logic late = branch || (instr_o.dist_ == 2'd1 && writes);
-    automatic logic early = !late && !ends && instr_o.dist_ inside {2'd1, 2'd2};
-    automatic need_e then_need = !done ? need : instr_o.op == OpJump ? NeedNone : next_need;
+  // A warp keeps its registers until all that is coming to them has come.
+  assign outcome_o = '{
+          valid: issue_q.valid,
+          warp: issue_q.warp,
+          wake: !hit || (word.legal && (!done || word.wake == WakeAtIssue)),
+          missed: !hit,
+          halfway: go && first_half,
+          wait_sfu: (done && word.instr.wait_sfu) || then_need == NeedRetire,
+          wait_mem: (done && word.instr.wait_mem) || then_need == NeedRetire,
+          need: then_need
+      };
 
-    // A warp keeps its registers until all that is coming to them has come.
-    outcome_o = '{
-        valid: issue_q.pick.valid,
-        warp: issue_q.pick.warp,
-        wake: !hit || (is_legal && !(done && (late || early || ends))),
-        missed: !hit,
-        halfway: go && first_half,
-        wait_sfu: (done && instr_o.wait_sfu) || then_need == NeedRetire,
-        wait_mem: (done && instr_o.wait_mem) || then_need == NeedRetire,
-        need: then_need
-    };
-
-    issued_o = '{
-        valid: go,
-        warp: issue_q.pick.warp,
-        span: issue_q.span,
-        ctx: issue_q.ctx,
-        op: instr_o.op,
-        need: need,
-        writes: writes,
-        branch: branch,
-        wake_early: early && !first_half,
-        wake_late: late,
-        second_half: halfway_o,
-        dst: instr_o.dst,
-        flag: instr_o.sat,
-        tail: instr_o[63:50]
-    };
+  always_ff @(posedge clk_i) begin
+    if (go || !SkipIdleStages) begin
+      instr_o   <= word.instr;
+      sources_o <= steer(word.instr, halfway_o);
+      issued_o <= '{
+          valid: go,
+          warp: issue_q.warp,
+          span: issue_q.span,
+          ctx: issue_q.ctx,
+          op: word.instr.op,
+          need: word.need,
+          writes: writes_register(word.instr.op),
+          wake: first_half ? WakeAtIssue : word.wake,
+          second_half: halfway_o,
+          dst: word.instr.dst,
+          flag: word.instr.sat,
+          tail: word.instr[63:50]
+      };
+    end
+    issued_o.valid <= go && !rst_i;
   end
 
   always_ff @(posedge clk_i) begin
-    automatic warps_t tried = warps_t'(issue_q.pick.valid) << issue_q.pick.warp;
+    automatic warps_t tried = warps_t'(issue_q.valid) << issue_q.warp;
 
     read_q   <= fetch;
     issue_q  <= read_q;
-    fault_o  <= fetched && !is_legal;
+    fault_o  <= issue_q.valid && hit && !word.legal;
     fresh_q  <= (fresh_q & ~tried) | warps_t'(launch_i.valid) << launch_i.warp;
     jumped_q <= (jumped_q & ~tried) | warps_t'(jump_i.valid) << jump_i.warp;
-    if (go && need == NeedMem) halfway_o <= first_half;
+    if (go && word.need == NeedMem) halfway_o <= first_half;
 
     if (rst_i) begin
-      read_q.pick.valid  <= 1'b0;
-      issue_q.pick.valid <= 1'b0;
-      fault_o            <= 1'b0;
-      halfway_o          <= 1'b0;
+      read_q.valid  <= 1'b0;
+      issue_q.valid <= 1'b0;
+      fault_o       <= 1'b0;
+      halfway_o     <= 1'b0;
     end
   end
 
@@ -147,8 +149,8 @@ module tsr_core_issue
       .Depth(WarpSlots)
   ) u_counters (
       .clk_i,
-      .we_i   (issue_q.pick.valid),
-      .waddr_i(issue_q.pick.warp),
+      .we_i   (issue_q.valid),
+      .waddr_i(issue_q.warp),
       .wdata_i({flow.target, next_pc}),
       .raddr_i(pick_i.warp),
       .rdata_o({stored_target, stored_next})
@@ -163,10 +165,7 @@ module tsr_core_issue
       .valid_i    (pick_i.valid),
       .addr_i     ({code + 26'(fetch.pc[15:3]), fetch.pc[2:0]}),
       .hit_o      (hit),
-      .instr_o,
-      .legal_o    (is_legal),
-      .need_o     (need),
-      .next_need_o(next_need),
+      .fetched_o  (word),
       .rd_valid_o,
       .rd_ready_i,
       .rd_o,

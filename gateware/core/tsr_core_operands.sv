@@ -25,12 +25,12 @@ module tsr_core_operands
     input warp_t next_warp_i,  // a clock before stage 0
 
     // Stage 0. A result of the special function unit arrives as operand 2.
-    input logic       valid_i,
-    input warp_t      warp_i,
-    input span_t      span_i,
-    input instr_alu_t instr_i,
-    input logic       second_half_i,
-    input logic       sfu_result_i,
+    input logic          valid_i,
+    input warp_t         warp_i,
+    input span_t         span_i,
+    input instr_alu_t    instr_i,
+    input source_t [2:0] sources_i,
+    input logic          sfu_result_i,
 
     // StageRead
     input  logic [63:0] uniform_i,
@@ -39,19 +39,12 @@ module tsr_core_operands
 
     // StageSelect
     output operand_ctl_t operand_o [3],
-    output logic [31:0]  constant_o[WarpThreads][3]
+    output logic [31:0]  constant_o[WarpThreads/4][3]
 );
   localparam int Quads = WarpThreads / 4;
 
   // 5120.5, less the 1024 that goes with the coordinate; and that field.
   localparam logic [31:0] PixelBase = 32'h45800400, PixelField = 32'h007ff000;
-
-  // The low bits of a special value that differ from thread to thread.
-  typedef struct packed {
-    logic x;
-    logic y;
-    logic index;
-  } own_bits_t;
 
   logic [27:4] thread, thread0_q;
   logic [31:8] records, records0_q;
@@ -60,13 +53,12 @@ module tsr_core_operands
   logic valid1_q, uniform1_q, coef1_q, pixel1_q, indexed1_q;
   logic [2:0] fixed1_q, coef2_q;
   from_e from1_q[3];
-  operand_ctl_t operand1_q[3];
-  own_bits_t own2_q[3];
+  logic [2:0] abs1_q, neg1_q;
   logic [31:0] shared[3];
   logic [2:0] from_pair;
-  logic unused_launched;
+  logic unused;
 
-  assign unused_launched = ^{launched_i.ctx, launched_i.run, launched_i.live};
+  assign unused = ^{launched_i.ctx, launched_i.run, launched_i.live, instr_i[31:7]};
 
   always_ff @(posedge clk_i) begin
     thread0_q  <= thread;
@@ -76,7 +68,7 @@ module tsr_core_operands
     read_o     <= '0;
 
     if (valid_i || sfu_result_i || !SkipIdleStages) begin
-      automatic source_t [2:0] sources = steer(instr_i, second_half_i);
+      automatic source_t [2:0] sources = sources_i;
       automatic logic long_imm = instr_i.op == OpMovi;
       automatic space_e space = long_imm || sfu_result_i ? SpaceImm : instr_i.space;
       automatic special_e special = special_e'(instr_i.index[1:0]);
@@ -87,11 +79,8 @@ module tsr_core_operands
         read_addr_o[i] <= register_address(warp_i, span_i, sources[i].from[6:0]);
         fixed1_q[i] <= sources[i].from[7];
         from1_q[i] <= from_e'(sources[i].from);
-        operand1_q[i] <= '{
-            own: !sources[i].from[7] || (i == 2 && sfu_result_i),
-            abs: sources[i].abs,
-            neg: sources[i].neg
-        };
+        abs1_q[i] <= sources[i].abs;
+        neg1_q[i] <= sources[i].neg;
       end
 
       uniform1_q <= space == SpaceUniform;
@@ -126,11 +115,13 @@ module tsr_core_operands
     if (valid1_q || !SkipIdleStages) begin
       coef2_q <= coef1_q ? from_pair : '0;
       for (int i = 0; i < 3; i++) begin
-        operand_o[i] <= operand1_q[i];
-        own2_q[i] <= '{
-            x: from_pair[i] && pixel1_q && from1_q[i] == FromLo,
-            y: from_pair[i] && pixel1_q && from1_q[i] == FromHi,
-            index: from_pair[i] && indexed1_q && from1_q[i] == FromLo
+        operand_o[i] <= '{
+            own: !fixed1_q[i] || from1_q[i] == FromSfu,
+            add_x: from_pair[i] && pixel1_q && from1_q[i] == FromLo,
+            add_y: from_pair[i] && pixel1_q && from1_q[i] == FromHi,
+            add_index: from_pair[i] && indexed1_q && from1_q[i] == FromLo,
+            abs: abs1_q[i],
+            neg: neg1_q[i]
         };
       end
     end
@@ -143,7 +134,7 @@ module tsr_core_operands
     logic [31:0] shared2_q[3];
 
     always_ff @(posedge clk_i) begin
-      coef_addr1_q <= base + coef_addr_t'(instr_i.index[6:0]);
+      if (valid_i || !SkipIdleStages) coef_addr1_q <= base + coef_addr_t'(instr_i.index[6:0]);
 
       if (valid1_q || !SkipIdleStages) begin
         for (int i = 0; i < 3; i++) begin
@@ -158,14 +149,8 @@ module tsr_core_operands
     end
 
     for (genvar i = 0; i < 3; i++) begin : g_operand
-      logic [31:0] word;
-
-      assign word = coef2_q[i] ? (shared2_q[i] & coefs[63:32]) | (~shared2_q[i] & coefs[31:0]) : shared2_q[i];
-
-      for (genvar t = 4 * q; t < 4 * q + 4; t++) begin : g_thread
-        assign constant_o[t][i] = word | (own2_q[i].index ? 32'(t) : '0) |
-            32'((own2_q[i].x && t[0]) || (own2_q[i].y && t[1])) << 11;
-      end
+      assign constant_o[q][i] = !coef2_q[i] ? shared2_q[i] :
+          (shared2_q[i] & coefs[63:32]) | (~shared2_q[i] & coefs[31:0]);
     end
 
     tsr_lutram #(

@@ -3,8 +3,8 @@
 // The shader core's pipeline, and what its parts tell each other.
 //
 // A warp is picked, its instruction is fetched in the next two clocks, and in
-// the one after, stage 0, it issues or is sent back to try again. From there
-// nothing stalls, so a stage's number is the clocks since issue.
+// the one after it issues or is sent back to try again. Then comes stage 0, and
+// from there nothing stalls.
 
 /* verilator lint_off UNUSEDPARAM */
 package tsr_core_pkg;
@@ -14,9 +14,9 @@ package tsr_core_pkg;
   localparam int StageSelect = 2;  // and give their data
   localparam int StageOperands = 3;
   localparam int StageMask = 4;  // the active threads are known
-  localparam int StageWrite = 10;
+  localparam int StageWrite = 11;
 
-  // An instruction that is let go in this stage reads just after StageWrite.
+  // A warp woken from this stage next reads its registers just after StageWrite.
   localparam int StageWake = 6;
 
   // An idle stage computes rubbish that nothing uses. Simulation skips it for
@@ -55,18 +55,37 @@ package tsr_core_pkg;
     return op == OpEnd ? NeedRetire : NeedNone;
   endfunction
 
+  // The stage that wakes an instruction's warp, for a period of 4, 7 or 11 clocks.
+  typedef enum logic [1:0] {
+    WakeAtIssue,
+    WakeEarly,    // StageSelect
+    WakeLate,     // StageWake
+    WakeNever
+  } wake_e;
+
+  // An instruction, with what the cache worked out about it.
+  typedef struct packed {
+    logic       legal;
+    logic       twice;      // a four-word store
+    wake_e      wake;
+    need_e      need;
+    need_e      next_need;  // its successor's, or none if that is not known
+    instr_alu_t instr;
+  } fetched_t;
+
   typedef struct packed {
     logic  valid;
     warp_t warp;
   } warp_event_t;
 
   typedef struct packed {
-    logic  valid;
-    warp_t warp;
-    need_e booked;
+    logic   valid;
+    warp_t  warp;
+    warps_t one_hot;
+    need_e  booked;
   } pick_t;
 
-  // What stage 0 tells the scheduler about the warp that it picked.
+  // What became of a pick.
   typedef struct packed {
     logic  valid;
     warp_t warp;
@@ -87,9 +106,7 @@ package tsr_core_pkg;
     op_e         op;
     need_e       need;
     logic        writes;       // a register, in StageWrite
-    logic        branch;       // a flow instruction that may jump, or not
-    logic        wake_early;   // in StageSelect
-    logic        wake_late;    // in StageWake
+    wake_e       wake;
     logic        second_half;
     logic [6:0]  dst;          // or `levels`
     logic        flag;         // `helpers` or `invert`
@@ -144,7 +161,10 @@ package tsr_core_pkg;
 
   // How a lane makes one of its three operands.
   typedef struct packed {
-    logic own;  // from its own registers, not from its quad's constant
+    logic own;        // from its own registers, not from its quad's constant
+    logic add_x;      // the bits of a special value that differ between threads
+    logic add_y;
+    logic add_index;
     logic abs;
     logic neg;
   } operand_ctl_t;
@@ -182,8 +202,9 @@ package tsr_core_pkg;
     logic floor;
     logic fract;
     logic u2f;
-    logic f2u;
     logic pack;
+    logic truncate;        // `floor` and `f2u`
+    logic whole;           // `f2u` and `pack`
     logic sat;
   } alu_ctl_t;
 
@@ -196,10 +217,6 @@ package tsr_core_pkg;
     logic [7:0]  exponent;
     logic [22:0] fraction;
   } term_t;
-
-  function automatic logic is_nan(logic [30:0] magnitude);
-    return &magnitude[30:23] && magnitude[22:0] != '0;
-  endfunction
 
   // ----------------------------------------------------------------- decode
 
@@ -216,6 +233,22 @@ package tsr_core_pkg;
 
   function automatic logic uses_c(op_e op);
     return op inside {OpSel, OpImad, OpFmad, OpFadd, OpTex};
+  endfunction
+
+  function automatic logic writes_register(op_e op);
+    return op_unit_alu(op) && op != OpNop;
+  endfunction
+
+  function automatic logic may_jump(op_e op);
+    return op_format_flow(op) && !(op inside {OpJump, OpPush, OpDiscard});
+  endfunction
+
+  // The instruction before this one issued at least four clocks earlier, and the
+  // one before that is in time anyway.
+  function automatic wake_e wake_of(instr_alu_t i);
+    if (i.op == OpEnd) return WakeNever;
+    if (may_jump(i.op) || (i.dist_ == 2'd1 && writes_register(i.op))) return WakeLate;
+    return i.dist_ inside {2'd1, 2'd2} ? WakeEarly : WakeAtIssue;
   endfunction
 
   function automatic logic legal_source(logic [7:0] from, logic allow_pair);
@@ -289,7 +322,8 @@ package tsr_core_pkg;
     ctl.floor        = i.op == OpFloor;
     ctl.fract        = i.op == OpFract;
     ctl.u2f          = i.op == OpU2f;
-    ctl.f2u          = i.op == OpF2u;
+    ctl.truncate     = i.op inside {OpFloor, OpF2u};
+    ctl.whole        = i.op inside {OpF2u, OpPack};
     ctl.pack         = i.op == OpPack;
     ctl.sat          = i.sat && ctl.mad;
 

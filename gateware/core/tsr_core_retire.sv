@@ -30,7 +30,7 @@ module tsr_core_retire
   logic [2:0] pair_q;
   retire_t beat_q;
 
-  assign idle_o = empty && !busy_q && !push_q;
+  assign idle_o = empty && !start_i && !busy_q && !push_q;
 
   always_ff @(posedge clk_i) begin
     first_q <= start_i;

@@ -43,9 +43,9 @@ module tsr_core_scheduler
   warps_t may_use_mem_q;  // only itself, between the halves of a warp's store
   logic booking_q, sfu_free_q, mem_free_q, retire_free_q;
   logic [3:0] sfu_timer_q, mem_timer_q, retire_timer_q;
-  logic [2:0] spare_q;    // which of the last three picks leave the write port free
+  logic [3:0] spare_q;    // which of the last four picks leave the write port free
 
-  function automatic warps_t one_hot(logic valid, warp_t warp);
+  function automatic warps_t decode(logic valid, warp_t warp);
     return warps_t'(valid) << warp;
   endfunction
 
@@ -59,6 +59,7 @@ module tsr_core_scheduler
   assign pick_o = '{
           valid: grant_q != '0,
           warp: {|(grant_q & 16'hff00), |(grant_q & 16'hf0f0), |(grant_q & 16'hcccc), |(grant_q & 16'haaaa)},
+          one_hot: grant_q,
           booked: need_e'({|(grant_q & need_high_q), |(grant_q & need_low_q)})
       };
 
@@ -81,7 +82,7 @@ module tsr_core_scheduler
 
     grant_q   <= book ? oldest(bookable) : sfu_claim_i || yield ? '0 : oldest(plain);
     booking_q <= book;
-    spare_q   <= {spare_q[1:0], !sfu_claim_i && (book || yield || plain == '0)};
+    spare_q   <= {spare_q[2:0], !sfu_claim_i && (book || yield || plain == '0)};
 
     if (rst_i) begin
       grant_q   <= '0;
@@ -110,14 +111,14 @@ module tsr_core_scheduler
   end
 
   always_ff @(posedge clk_i) begin
-    automatic warps_t launched = one_hot(launch_i.valid, launch_i.warp);
-    automatic warps_t tried = one_hot(outcome_i.valid, outcome_i.warp);
-    automatic warps_t late = one_hot(wake_late_i.valid, wake_late_i.warp);
+    automatic warps_t launched = decode(launch_i.valid, launch_i.warp);
+    automatic warps_t tried = decode(outcome_i.valid, outcome_i.warp);
+    automatic warps_t late = decode(wake_late_i.valid, wake_late_i.warp);
     automatic warps_t unknown = launched | (jumped_i ? late : '0);
     automatic warps_t settled = outcome_i.missed ? '0 : tried;
 
     awake_q <= (awake_q & ~grant_q) | launched | late | (outcome_i.wake ? tried : '0) |
-        one_hot(wake_early_i.valid, wake_early_i.warp);
+        decode(wake_early_i.valid, wake_early_i.warp);
     missed_q <= (filling_i ? missed_q : '0) | (outcome_i.missed ? tried : '0);
 
     need_high_q <= ((need_high_q & ~settled) | (outcome_i.need[1] ? settled : '0)) & ~unknown;

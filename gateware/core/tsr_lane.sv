@@ -5,11 +5,18 @@
 // takes an operation every clock and never stalls.
 //
 // The register file is three copies of one block RAM, for three reads a clock.
+//
+// Under Verilator the lanes can share one copy of their code, which then stays
+// in the host's cache. That takes the two directives below, and no function
+// calls in this module or those inside it.
 
 module tsr_lane
   import tsr_core_pkg::*;
 (
     input logic clk_i,
+
+    /* verilator public_flat_rd_on */
+    input logic [3:0] thread_i,
 
     input alu_ctl_t ctl_i[StageRead:StageWrite],
 
@@ -17,7 +24,7 @@ module tsr_lane
     input logic [2:0] read_i,
     input reg_addr_t  read_addr_i[3],
 
-    // StageSelect. With `own` set, ones in constant 2 choose sfu_result_i.
+    // StageSelect
     input operand_ctl_t operand_i   [3],
     input logic [31:0]  constant_i  [3],
     input logic [31:0]  sfu_result_i,
@@ -38,13 +45,14 @@ module tsr_lane
     input logic        buffer_write_i,
     input logic [3:0]  buffer_write_addr_i,
     input logic [31:0] buffer_data_i
+    /* verilator public_off */
 );
-  logic [31:0] operand[3];
+  /* verilator no_inline_module */
+
+  logic [31:0] stored[3];
   logic [31:0] result, returned;
 
   for (genvar i = 0; i < 3; i++) begin : g_operand
-    logic [31:0] stored, own, value;
-
     tsr_ram #(
         .Width(32),
         .Depth(2 ** $bits(reg_addr_t))
@@ -55,12 +63,8 @@ module tsr_lane
         .wdata_i(result),
         .re_i   (read_i[i] || !SkipIdleStages),
         .raddr_i(read_addr_i[i]),
-        .rdata_o(stored)
+        .rdata_o(stored[i])
     );
-
-    assign own = i == 2 ? (constant_i[i] & sfu_result_i) | (~constant_i[i] & stored) : stored;
-    assign value = operand_i[i].own ? own : constant_i[i];
-    assign operand[i] = {(value[31] && !operand_i[i].abs) != operand_i[i].neg, value[30:0]};
   end
 
   tsr_lutram #(
@@ -78,9 +82,11 @@ module tsr_lane
   tsr_alu u_alu (
       .clk_i,
       .ctl_i,
-      .a_i       (operand[0]),
-      .b_i       (operand[1]),
-      .c_i       (operand[2]),
+      .thread_i,
+      .operand_i,
+      .stored_i  (stored),
+      .constant_i,
+      .sfu_result_i,
       .returned_i(returned),
       .a_o,
       .b_o,

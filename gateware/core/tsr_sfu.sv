@@ -26,7 +26,7 @@ module tsr_sfu
   localparam int Pairs = WarpThreads / 2;
   localparam int LaneStages = 9;
 
-  // The clock, counted from an instruction's issue, in which its last pair of
+  // The clock, counted from an instruction's stage 0, in which its last pair of
   // results is complete; and the stage 0 of the slot that takes them.
   localparam int Complete = StageMask + LaneStages + Pairs;
   localparam int Claimed = Complete - StageSelect;
@@ -42,7 +42,7 @@ module tsr_sfu
 
   assign start   = issued_i[StageOperands].valid && issued_i[StageOperands].need == NeedSfu;
   assign event_o = busy_q;
-  assign claim_o = age_q[Claimed-3];
+  assign claim_o = age_q[Claimed-4];
 
   always_ff @(posedge clk_i) begin
     if (busy_q) begin

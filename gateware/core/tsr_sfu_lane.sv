@@ -161,7 +161,7 @@ module tsr_sfu_lane
       automatic logic trig = op_i inside {OpSin, OpCos};
       automatic logic [8:0] shift = (trig ? 9'd149 : 9'd151) - 9'(e);
       automatic logic [8:0] exponent = 9'd127;
-      automatic logic nan = is_nan(a_i[30:0]), infinite = 1'b0, zero = 1'b0, sign = 1'b0;
+      automatic logic nan = &e && a_i[22:0] != '0, infinite = 1'b0, zero = 1'b0, sign = 1'b0;
 
       fraction2_q   <= a_i[22:0];
       cosine2_q     <= op_i == OpCos;

@@ -90,6 +90,7 @@ module tb_core
     tb_check(disagreements == 0 && valid inside {[Mutants / 4 : Mutants * 7 / 8]},
              "the same encodings are reserved as in the model");
     tb_check(faults == fault_batches && faults != 0, "a reserved encoding faults");
+    $display("# %0d clocks", now);
     batch_report();
     $finish;
   endfunction

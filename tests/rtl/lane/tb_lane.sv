@@ -29,14 +29,16 @@ module tb_lane
   int unsigned errors[2] = '{0, 0};
   alu_ctl_t ctl[StageRead:StageWrite];
   case_t cases[StageRead:StageWrite];
-  logic [31:0] steered[3], operand[3], result[2];
+  logic [31:0] steered[3], constant[3], result[2];
+  operand_ctl_t steering[3], operand[3];
 
   for (genvar i = 0; i < 2; i++) begin : g_alu
     logic [31:0] unused_a, unused_b, unused_c;
     logic unused_zero;
 
     tsr_alu #(.SkipIdle(i == 0)) u_alu (
-        .clk_i(clk), .ctl_i(ctl), .a_i(operand[0]), .b_i(operand[1]), .c_i(operand[2]),
+        .clk_i(clk), .ctl_i(ctl), .thread_i('0), .operand_i(operand), .stored_i(constant),
+        .constant_i(constant), .sfu_result_i('0),
         .returned_i(cases[StageMask].result), .a_o(unused_a), .b_o(unused_b), .c_o(unused_c),
         .a_zero_o(unused_zero), .result_o(result[i]));
   end
@@ -63,10 +65,11 @@ module tb_lane
     for (int i = 0; i < 3; i++) begin
       automatic from_e from = from_e'(sources[i].from);
 
-      steered[i] <= {sources[i].neg, 31'b0} ^
-          (!sources[i].from[7] || from == FromLo ? value[from[1:0]] : fixed_value(from));
+      steered[i]  <= !sources[i].from[7] || from == FromLo ? value[from[1:0]] : fixed_value(from);
+      steering[i] <= '{neg: sources[i].neg, default: 1'b0};
     end
-    operand <= steered;
+    constant <= steered;
+    operand  <= steering;
 
     // A nop stands for an idle slot, or for one that carries a word from memory.
     ctl[StageRead] <= alu_control(instr);
