@@ -24,6 +24,7 @@ libtessera_compiler_files = files(
   'tsr_nir_lower_fragment.c',
   'tsr_nir_lower_textures.c',
   'tsr_nir_lower_uniforms.c',
+  'tsr_nir_opt_algebraic.c',
   'tsr_nir_order_sums.c',
   'tsr_nir_sink.c',
   'tsr_opt_cse.c',

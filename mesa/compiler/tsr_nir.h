@@ -19,6 +19,7 @@ bool tsr_nir_lower_arrays(nir_shader *nir);
 bool tsr_nir_lower_textures(nir_shader *nir);
 bool tsr_nir_lower_uniforms(nir_shader *nir, struct tsr_binary *binary);
 bool tsr_nir_lower_division(nir_shader *nir);
+bool tsr_nir_opt_algebraic(nir_shader *nir);
 bool tsr_nir_order_sums(nir_shader *nir);
 bool tsr_nir_isolate_cold(nir_shader *nir);
 bool tsr_nir_sink(nir_shader *nir);

@@ -3,6 +3,9 @@
  * Merges equal operations within a block. NIR has done this for its own
  * instructions; what is left comes from the sequences that they expand to,
  * such as the rsq that length(v) and normalize(v) both need.
+ *
+ * A sum also merges with its negation, as dot(n, l) and reflect(-l, n) need.
+ * That can change the sign of a zero, which GL leaves open.
  */
 
 #include "util/set.h"
@@ -37,20 +40,39 @@ instrs_equal(const void *first, const void *second)
 }
 
 static void
-rename_sources(struct tsr_instr *instr, const uint32_t *names)
+rename_sources(struct tsr_instr *instr, const struct tsr_ref *names)
 {
    tsr_foreach_value_src (instr, src)
-      src->index = names[src->index];
+      *src = tsr_modified(names[src->index], *src);
+}
+
+/* Returns an undefined reference if no earlier instruction has the result. */
+static struct tsr_ref
+find_result(const struct set *seen, const struct tsr_instr *instr)
+{
+   const struct set_entry *same = _mesa_set_search(seen, instr);
+
+   if (same)
+      return ((const struct tsr_instr *)same->key)->dst[0];
+
+   if (instr->op == TSR_OP_FADD && !instr->sat) {
+      struct tsr_ref srcs[] = {tsr_neg(instr->src[0]), tsr_neg(instr->src[1])};
+
+      same =
+         _mesa_set_search(seen, &(struct tsr_instr){.op = TSR_OP_FADD, .nr_srcs = 2, .src = srcs});
+   }
+   return same ? tsr_neg(((const struct tsr_instr *)same->key)->dst[0])
+               : tsr_operand(TSR_FILE_UNDEF, 0);
 }
 
 void
 tsr_opt_cse(struct tsr_program *program)
 {
    struct set *seen = _mesa_set_create(NULL, hash_instr, instrs_equal);
-   uint32_t *names = ralloc_array(seen, uint32_t, program->nr_values);
+   struct tsr_ref *names = ralloc_array(seen, struct tsr_ref, program->nr_values);
 
    for (unsigned v = 0; v < program->nr_values; v++)
-      names[v] = v;
+      names[v] = tsr_operand(TSR_FILE_VALUE, v);
 
    tsr_foreach_block (program, block) {
       _mesa_set_clear(seen, NULL);
@@ -62,10 +84,12 @@ tsr_opt_cse(struct tsr_program *program)
          if (unit != TSR_UNIT_ALU && unit != TSR_UNIT_SFU)
             continue;
 
-         const struct tsr_instr *first = _mesa_set_search_or_add(seen, instr, NULL)->key;
+         const struct tsr_ref earlier = find_result(seen, instr);
 
-         if (first != instr) {
-            names[instr->dst[0].index] = first->dst[0].index;
+         if (earlier.file == TSR_FILE_UNDEF) {
+            _mesa_set_add(seen, instr);
+         } else {
+            names[instr->dst[0].index] = earlier;
             list_del(&instr->link);
          }
       }

@@ -293,6 +293,7 @@ tsr_allocate_registers(struct tsr_program *program)
 
    tsr_foreach_block (program, block) {
       ra->position = ra->blocks[block->index].start;
+      ra->cold = block->cold;
       tsr_ra_enter_block(ra, block);
 
       tsr_foreach_instr (block, instr) {

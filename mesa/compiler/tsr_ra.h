@@ -20,6 +20,7 @@ struct tsr_ra_value {
    unsigned reg;  /* where it is now, or TSR_NO_REGISTER */
    unsigned slot; /* its location in memory, or 0 until it needs one */
    bool defined;
+   bool cold; /* its block is */
 
    /* What it would save a move to share a register with, or to be next to. */
    const struct tsr_instr *phi, *used_by_phi, *used_by_store;
@@ -42,6 +43,7 @@ struct tsr_ra {
    struct tsr_builder b;
    unsigned limit; /* the usable registers */
    unsigned position;
+   bool cold; /* the block being allocated is */
 
    struct tsr_ra_value *values;
    struct tsr_ra_block *blocks;

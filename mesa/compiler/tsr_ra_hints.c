@@ -33,10 +33,11 @@ note_use(struct tsr_ra *ra, uint32_t value, unsigned position)
 }
 
 static void
-note_definition(struct tsr_ra *ra, uint32_t value, unsigned position)
+note_definition(struct tsr_ra *ra, const struct tsr_block *block, uint32_t value, unsigned position)
 {
    struct tsr_ra_value *v = &ra->values[value];
 
+   v->cold = block->cold;
    v->start = position;
    v->end = MAX2(v->end, position);
    v->reg = v->hint = TSR_NO_REGISTER;
@@ -53,7 +54,7 @@ survey_block(struct tsr_ra *ra, const struct tsr_block *block)
    tsr_foreach_instr_rev (block, instr) {
       position--;
       tsr_foreach_dst (instr, dst)
-         note_definition(ra, dst->index, position);
+         note_definition(ra, block, dst->index, position);
 
       tsr_foreach_value_src (instr, src) {
          note_use(ra, src->index, position);
@@ -63,7 +64,7 @@ survey_block(struct tsr_ra *ra, const struct tsr_block *block)
    }
 
    tsr_foreach_phi (block, phi) {
-      note_definition(ra, phi->dst[0].index, position - 1);
+      note_definition(ra, block, phi->dst[0].index, position - 1);
       ra->values[phi->dst[0].index].phi = phi;
 
       tsr_foreach_value_src (phi, src)
@@ -142,7 +143,8 @@ suggest(struct tsr_ra *ra, uint32_t value, unsigned reg, unsigned depth)
 {
    struct tsr_ra_value *v = &ra->values[value];
 
-   if (v->defined || v->hint != TSR_NO_REGISTER || depth == 0)
+   /* Cold code gives way: a move there costs next to nothing. */
+   if (v->defined || v->hint != TSR_NO_REGISTER || depth == 0 || (ra->cold && !v->cold))
       return;
 
    v->hint = reg;
@@ -197,15 +199,18 @@ tsr_ra_choose_store(struct tsr_ra *ra, const struct tsr_instr *store)
 static void
 plan_store(struct tsr_ra *ra, uint32_t value)
 {
-   const struct tsr_ra_value *v = &ra->values[value];
+   struct tsr_ra_value *v = &ra->values[value];
 
    for (unsigned depth = 1; depth < PHI_DEPTH && !v->used_by_store && v->used_by_phi; depth++)
       v = &ra->values[v->used_by_phi->dst[0].index];
 
    const struct tsr_instr *store = v->used_by_store;
 
-   if (!store || v->defined || ra->values[value].hint != TSR_NO_REGISTER)
+   if (!store || v->defined || ra->values[value].hint != TSR_NO_REGISTER || (ra->cold && !v->cold))
       return;
+
+   /* The phi will want its register from here on. */
+   v->start = MIN2(v->start, ra->values[value].start);
 
    const unsigned first = tsr_ra_choose_store(ra, store);
 
