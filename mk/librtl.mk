@@ -20,8 +20,15 @@ build/verilated/engine/libVengine.a: FORCE | gen
 build/obj/tools/rtl/engine.o: private CPPFLAGS += -isystem build/verilated/engine
 build/obj/tools/rtl/engine.o: build/verilated/engine/libVengine.a
 
-build/lib/libtessera-rtl.so: private LDLIBS += build/verilated/engine/libverilated.a -lstdc++ -lz
-build/lib/libtessera-rtl.so: $(RTL_OBJECTS) build/verilated/engine/libVengine.a
+build/verilated/display/libVdisplay.a: FORCE | gen
+	$(Q)scripts/verilate-archive display gateware/display/tsr_display.sv
+
+build/obj/tools/rtl/display_shim.o: private CPPFLAGS += -isystem build/verilated/display
+build/obj/tools/rtl/display_shim.o: build/verilated/display/libVdisplay.a
+
+build/lib/libtessera-rtl.so: private LDLIBS += build/verilated/engine/libverilated.a -lstdc++
+build/lib/libtessera-rtl.so: $(RTL_OBJECTS) build/verilated/engine/libVengine.a \
+		build/verilated/display/libVdisplay.a
 	$(LINK_SHARED)
 
 TESTS += build/tests/device/commands

@@ -60,7 +60,7 @@ tick(struct tsr_device *dev)
       dev->phase %= TSR_DRAM_MHZ;
       dev->linger = dev->pins.active || dev->pins.reg.valid ? LINGER_CLOCKS : dev->linger - 1;
    }
-   tsr_rtl_display_clock(dev->display, &dev->display_axi);
+   tsr_rtl_display_clock(dev->display, &dev->display_axi, dev->pins.active);
    tsr_dram_clock(dev->dram, &dev->pins.axi, &dev->display_axi);
    dev->clocks++;
 }

@@ -15,8 +15,8 @@ void tsr_rtl_display_access(struct tsr_rtl_display *display, bool write, uint32_
                             uint32_t value);
 uint32_t tsr_rtl_display_result(const struct tsr_rtl_display *display);
 
-/* Drives the inputs and samples the outputs, then clocks. */
-void tsr_rtl_display_clock(struct tsr_rtl_display *display, struct tsr_axi *axi);
+/* Drives the inputs and samples the outputs, then clocks. `contended`: the engine is at work. */
+void tsr_rtl_display_clock(struct tsr_rtl_display *display, struct tsr_axi *axi, bool contended);
 bool tsr_rtl_display_irq(const struct tsr_rtl_display *display);
 
 /* While the engine is idle: passes up to `clocks` at no cost, and returns how many. */
