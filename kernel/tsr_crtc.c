@@ -17,11 +17,11 @@
 
 #include "tsr_device.h"
 
-#define TSR_DISPLAY_IRQS	(TSR_DISPLAY_IRQ_LATCH_MASK | TSR_DISPLAY_IRQ_UNDERRUN_MASK | \
-				 TSR_DISPLAY_IRQ_FAULT_MASK)
-#define TSR_MAX_TOTAL		(FIELD_MAX(TSR_DISPLAY_SIZE_LAST_MASK) + 1)
-#define TSR_STOP_POLL_US	USEC_PER_MSEC
-#define TSR_STOP_TIMEOUT_US	(2 * USEC_PER_SEC)
+#define TSR_DISPLAY_IRQS \
+	(TSR_DISPLAY_IRQ_LATCH_MASK | TSR_DISPLAY_IRQ_UNDERRUN_MASK | TSR_DISPLAY_IRQ_FAULT_MASK)
+#define TSR_MAX_TOTAL	    (FIELD_MAX(TSR_DISPLAY_SIZE_LAST_MASK) + 1)
+#define TSR_STOP_POLL_US    USEC_PER_MSEC
+#define TSR_STOP_TIMEOUT_US (2 * USEC_PER_SEC)
 
 static bool tsr_axis_valid(int visible, int sync_start, int sync_end, int total)
 {
@@ -52,9 +52,9 @@ static enum drm_mode_status tsr_crtc_mode_valid(struct drm_crtc *crtc,
 
 static int tsr_crtc_atomic_check(struct drm_crtc *crtc, struct drm_atomic_state *state)
 {
-	struct drm_crtc_state *new = drm_atomic_get_new_crtc_state(state, crtc);
+	struct drm_crtc_state *new_state = drm_atomic_get_new_crtc_state(state, crtc);
 
-	return new->async_flip && drm_atomic_crtc_needs_modeset(new) ? -EINVAL : 0;
+	return new_state->async_flip && drm_atomic_crtc_needs_modeset(new_state) ? -EINVAL : 0;
 }
 
 static u32 tsr_size_value(int visible, int total)
@@ -93,8 +93,9 @@ static void tsr_crtc_commit_planes(struct tsr_device *tdev, u32 request)
 	lockdep_assert_held(&tdev->drm.event_lock);
 
 	tsr_write(tdev, TSR_REG_DISPLAY_COMMIT, TSR_DISPLAY_COMMIT_CANCEL_MASK);
-	tsr_write(tdev, TSR_REG_DISPLAY_CONTROL, TSR_DISPLAY_CONTROL_ENABLE_MASK |
-		  planes->primary_control | planes->cursor_control);
+	tsr_write(tdev, TSR_REG_DISPLAY_CONTROL,
+		  TSR_DISPLAY_CONTROL_ENABLE_MASK | planes->primary_control |
+			  planes->cursor_control);
 	tsr_write(tdev, TSR_REG_DISPLAY_PRIMARY, planes->primary);
 	tsr_write(tdev, TSR_REG_DISPLAY_STRIDE, planes->stride);
 	tsr_write(tdev, TSR_REG_DISPLAY_CURSOR, planes->cursor);
@@ -141,19 +142,19 @@ static void tsr_crtc_stop(struct tsr_device *tdev)
 
 static void tsr_crtc_atomic_enable(struct drm_crtc *crtc, struct drm_atomic_state *state)
 {
-	struct drm_crtc_state *new = drm_atomic_get_new_crtc_state(state, crtc);
+	struct drm_crtc_state *new_state = drm_atomic_get_new_crtc_state(state, crtc);
 	struct tsr_device *tdev = to_tsr_device(crtc->dev);
 
-	tsr_crtc_set_mode(tdev, &new->adjusted_mode);
+	tsr_crtc_set_mode(tdev, &new_state->adjusted_mode);
 	scoped_guard(spinlock_irq, &crtc->dev->event_lock)
 		tsr_crtc_commit_planes(tdev, TSR_DISPLAY_COMMIT_VBLANK_MASK);
 	drm_crtc_vblank_on(crtc);
 
-	if (new->event) {
+	if (new_state->event) {
 		drm_WARN_ON(crtc->dev, drm_crtc_vblank_get(crtc));
 		scoped_guard(spinlock_irq, &crtc->dev->event_lock)
-			drm_crtc_arm_vblank_event(crtc, new->event);
-		new->event = NULL;
+			drm_crtc_arm_vblank_event(crtc, new_state->event);
+		new_state->event = NULL;
 	}
 }
 
@@ -165,28 +166,28 @@ static void tsr_crtc_atomic_disable(struct drm_crtc *crtc, struct drm_atomic_sta
 
 static void tsr_crtc_atomic_flush(struct drm_crtc *crtc, struct drm_atomic_state *state)
 {
-	struct drm_crtc_state *new = drm_atomic_get_new_crtc_state(state, crtc);
+	struct drm_crtc_state *new_state = drm_atomic_get_new_crtc_state(state, crtc);
 	struct tsr_device *tdev = to_tsr_device(crtc->dev);
 	struct tsr_display *display = &tdev->display;
 
 	/* After a mode set the planes start together with the timing. */
-	if (new->active && drm_atomic_crtc_needs_modeset(new))
+	if (new_state->active && drm_atomic_crtc_needs_modeset(new_state))
 		return;
 
-	if (new->active && new->event)
+	if (new_state->active && new_state->event)
 		drm_WARN_ON(crtc->dev, drm_crtc_vblank_get(crtc));
 
 	guard(spinlock_irq)(&crtc->dev->event_lock);
 
-	if (new->active) {
-		display->event = new->event;
-		display->request = new->async_flip ? TSR_DISPLAY_COMMIT_NOW_MASK :
-						     TSR_DISPLAY_COMMIT_VBLANK_MASK;
+	if (new_state->active) {
+		display->event = new_state->event;
+		display->request = new_state->async_flip ? TSR_DISPLAY_COMMIT_NOW_MASK :
+							   TSR_DISPLAY_COMMIT_VBLANK_MASK;
 		tsr_crtc_commit_planes(tdev, display->request | TSR_DISPLAY_COMMIT_VBLANK_MASK);
-	} else if (new->event) {
-		drm_crtc_send_vblank_event(crtc, new->event);
+	} else if (new_state->event) {
+		drm_crtc_send_vblank_event(crtc, new_state->event);
 	}
-	new->event = NULL;
+	new_state->event = NULL;
 }
 
 static void tsr_crtc_report_crc(struct tsr_device *tdev)

@@ -4,7 +4,7 @@
 
 #include <linux/sched.h>
 
-#define TSR_COUNTERS	32
+#define TSR_COUNTERS 32
 
 struct tsr_device;
 struct tsr_job;

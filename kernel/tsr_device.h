@@ -20,7 +20,6 @@
  * @regs: The register window.
  * @id: The ID register.
  * @coherent: Whether the GPU's accesses snoop the CPU's caches.
- * @vm_lock: Guards every address space, and each buffer's list of mappings.
  * @ring: The hardware's queue.
  * @sched: Feeds @ring.
  * @sched_wq: Runs all of the scheduler's work, one item at a time.
@@ -33,6 +32,7 @@ struct tsr_device {
 	u32 id;
 	bool coherent;
 
+	/** @vm_lock: Guards every address space, and each buffer's list of mappings. */
 	struct mutex vm_lock;
 	struct tsr_ring ring;
 
@@ -48,7 +48,6 @@ struct tsr_device {
  * @ref: Held by the DRM file and by each job.
  * @vm: Its address space.
  * @entity: Its queue of jobs.
- * @submit_lock: Keeps jobs in the order of their fences on the way to @entity.
  * @faults: How many of its jobs have faulted or hung.
  * @busy_ns: How long its jobs have run. Guarded by &tsr_ring.lock.
  */
@@ -56,6 +55,7 @@ struct tsr_file {
 	struct kref ref;
 	struct tsr_vm vm;
 	struct drm_sched_entity entity;
+	/** @submit_lock: Keeps jobs in the order of their fences on the way to @entity. */
 	struct mutex submit_lock;
 	atomic_t faults;
 	u64 busy_ns;

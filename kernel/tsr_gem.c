@@ -19,10 +19,10 @@
 #include "tsr_device.h"
 #include "tsr_gem.h"
 
-#define TSR_BO_FLAGS		(DRM_TESSERA_BO_EXECUTE | DRM_TESSERA_BO_READ_ONLY)
+#define TSR_BO_FLAGS (DRM_TESSERA_BO_EXECUTE | DRM_TESSERA_BO_READ_ONLY)
 
 /* What the GPU needs of a render target, so that it can draw to a dumb buffer. */
-#define TSR_DUMB_PITCH_ALIGN	64
+#define TSR_DUMB_PITCH_ALIGN 64
 
 static int tsr_gem_open(struct drm_gem_object *obj, struct drm_file *file)
 {

@@ -18,8 +18,8 @@
 #include "tsr_device.h"
 #include "tsr_gem.h"
 
-#define TSR_MAX_FB_SIZE		8192
-#define TSR_PITCH_ALIGN		8
+#define TSR_MAX_FB_SIZE 8192
+#define TSR_PITCH_ALIGN 8
 
 static const struct {
 	int width, height, khz;

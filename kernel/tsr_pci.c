@@ -7,8 +7,8 @@
 #include "tsr_device.h"
 
 /* QEMU's vendor ID for devices that exist only in emulation. */
-#define TSR_PCI_VENDOR_ID	0x1234
-#define TSR_PCI_DEVICE_ID	0x7e55
+#define TSR_PCI_VENDOR_ID 0x1234
+#define TSR_PCI_DEVICE_ID 0x7e55
 
 static int tsr_pci_probe(struct pci_dev *pdev, const struct pci_device_id *id)
 {
@@ -41,7 +41,7 @@ static void tsr_pci_shutdown(struct pci_dev *pdev)
 
 static const struct pci_device_id tsr_pci_ids[] = {
 	{ PCI_DEVICE(TSR_PCI_VENDOR_ID, TSR_PCI_DEVICE_ID) },
-	{ }
+	{},
 };
 MODULE_DEVICE_TABLE(pci, tsr_pci_ids);
 

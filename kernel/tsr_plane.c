@@ -12,11 +12,11 @@
 
 #include "tsr_device.h"
 
-#define TSR_CURSOR_PITCH	(TSR_DISPLAY_CURSOR_SIZE * 4)
-#define TSR_CURSOR_BYTES	(TSR_DISPLAY_CURSOR_SIZE * TSR_CURSOR_PITCH)
+#define TSR_CURSOR_PITCH (TSR_DISPLAY_CURSOR_SIZE * 4)
+#define TSR_CURSOR_BYTES (TSR_DISPLAY_CURSOR_SIZE * TSR_CURSOR_PITCH)
 
 /* The bits of the address that an asynchronous flip does not latch. */
-#define TSR_BEAT_MASK		7
+#define TSR_BEAT_MASK 7
 
 static u32 tsr_fb_address(struct drm_framebuffer *fb)
 {
@@ -31,72 +31,75 @@ static u32 tsr_primary_address(const struct drm_plane_state *state)
 	       (state->src.x1 >> 16) * fb->format->cpp[0];
 }
 
-static int tsr_plane_check(struct drm_plane_state *new, bool can_position)
+static int tsr_plane_check(struct drm_plane_state *new_state, bool can_position)
 {
 	struct drm_crtc_state *crtc_state = NULL;
 
-	if (new->crtc)
-		crtc_state = drm_atomic_get_new_crtc_state(new->state, new->crtc);
+	if (new_state->crtc)
+		crtc_state = drm_atomic_get_new_crtc_state(new_state->state, new_state->crtc);
 
-	return drm_atomic_helper_check_plane_state(new, crtc_state, DRM_PLANE_NO_SCALING,
+	return drm_atomic_helper_check_plane_state(new_state, crtc_state, DRM_PLANE_NO_SCALING,
 						   DRM_PLANE_NO_SCALING, can_position, true);
 }
 
-static bool tsr_primary_can_flip_async(const struct drm_plane_state *old,
-				       const struct drm_plane_state *new)
+static bool tsr_primary_can_flip_async(const struct drm_plane_state *old_state,
+				       const struct drm_plane_state *new_state)
 {
-	return old->visible && new->visible && old->fb->pitches[0] == new->fb->pitches[0] &&
-	       old->fb->format->cpp[0] == new->fb->format->cpp[0] &&
-	       !((tsr_primary_address(old) ^ tsr_primary_address(new)) & TSR_BEAT_MASK);
+	return old_state->visible && new_state->visible &&
+	       old_state->fb->pitches[0] == new_state->fb->pitches[0] &&
+	       old_state->fb->format->cpp[0] == new_state->fb->format->cpp[0] &&
+	       !((tsr_primary_address(old_state) ^ tsr_primary_address(new_state)) & TSR_BEAT_MASK);
 }
 
 static int tsr_primary_atomic_check(struct drm_plane *plane, struct drm_atomic_state *state)
 {
-	struct drm_plane_state *old = drm_atomic_get_old_plane_state(state, plane);
-	struct drm_plane_state *new = drm_atomic_get_new_plane_state(state, plane);
+	struct drm_plane_state *old_state = drm_atomic_get_old_plane_state(state, plane);
+	struct drm_plane_state *new_state = drm_atomic_get_new_plane_state(state, plane);
 	struct drm_crtc *crtc = &to_tsr_device(plane->dev)->display.crtc;
 	struct drm_crtc_state *crtc_state = drm_atomic_get_new_crtc_state(state, crtc);
 	int ret;
 
-	ret = tsr_plane_check(new, false);
+	ret = tsr_plane_check(new_state, false);
 	if (ret)
 		return ret;
 
-	if (crtc_state && crtc_state->async_flip && !tsr_primary_can_flip_async(old, new))
+	if (crtc_state && crtc_state->async_flip &&
+	    !tsr_primary_can_flip_async(old_state, new_state))
 		return -EINVAL;
 	return 0;
 }
 
 static void tsr_primary_atomic_update(struct drm_plane *plane, struct drm_atomic_state *state)
 {
-	struct drm_plane_state *new = drm_atomic_get_new_plane_state(state, plane);
+	struct drm_plane_state *new_state = drm_atomic_get_new_plane_state(state, plane);
 	struct tsr_planes *planes = &to_tsr_device(plane->dev)->display.planes;
 
 	guard(spinlock_irq)(&plane->dev->event_lock);
 
 	planes->primary_control = 0;
-	if (!new->visible)
+	if (!new_state->visible)
 		return;
 
 	planes->primary_control = TSR_DISPLAY_CONTROL_PRIMARY_MASK;
-	if (new->fb->format->format == DRM_FORMAT_RGB565)
+	if (new_state->fb->format->format == DRM_FORMAT_RGB565)
 		planes->primary_control |= TSR_DISPLAY_CONTROL_RGB565_MASK;
-	planes->primary = tsr_primary_address(new);
-	planes->stride = new->fb->pitches[0];
+	planes->primary = tsr_primary_address(new_state);
+	planes->stride = new_state->fb->pitches[0];
 }
 
 /* The hardware clips the cursor to the screen, but cannot crop it. */
 static int tsr_cursor_atomic_check(struct drm_plane *plane, struct drm_atomic_state *state)
 {
-	struct drm_plane_state *new = drm_atomic_get_new_plane_state(state, plane);
+	struct drm_plane_state *new_state = drm_atomic_get_new_plane_state(state, plane);
 
-	if (new->fb && (new->src_x || new->src_y || new->crtc_w != TSR_DISPLAY_CURSOR_SIZE ||
-			new->crtc_h != TSR_DISPLAY_CURSOR_SIZE ||
-			new->fb->pitches[0] != TSR_CURSOR_PITCH ||
-			!IS_ALIGNED(tsr_fb_address(new->fb), TSR_CURSOR_BYTES)))
+	if (new_state->fb &&
+	    (new_state->src_x || new_state->src_y || new_state->crtc_w != TSR_DISPLAY_CURSOR_SIZE ||
+	     new_state->crtc_h != TSR_DISPLAY_CURSOR_SIZE ||
+	     new_state->fb->pitches[0] != TSR_CURSOR_PITCH ||
+	     !IS_ALIGNED(tsr_fb_address(new_state->fb), TSR_CURSOR_BYTES)))
 		return -EINVAL;
 
-	return tsr_plane_check(new, true);
+	return tsr_plane_check(new_state, true);
 }
 
 /* Position 0 is just off the screen. */
@@ -111,37 +114,38 @@ static u32 tsr_cursor_position(const struct drm_plane_state *state)
 
 static void tsr_cursor_atomic_update(struct drm_plane *plane, struct drm_atomic_state *state)
 {
-	struct drm_plane_state *new = drm_atomic_get_new_plane_state(state, plane);
+	struct drm_plane_state *new_state = drm_atomic_get_new_plane_state(state, plane);
 	struct tsr_planes *planes = &to_tsr_device(plane->dev)->display.planes;
 
 	guard(spinlock_irq)(&plane->dev->event_lock);
 
-	planes->cursor_control = new->fb ? TSR_DISPLAY_CONTROL_CURSOR_MASK : 0;
-	planes->cursor = new->fb ? tsr_fb_address(new->fb) : 0;
-	planes->position = tsr_cursor_position(new);
+	planes->cursor_control = new_state->fb ? TSR_DISPLAY_CONTROL_CURSOR_MASK : 0;
+	planes->cursor = new_state->fb ? tsr_fb_address(new_state->fb) : 0;
+	planes->position = tsr_cursor_position(new_state);
 }
 
 /* Moving the cursor frees nothing, so it need not wait for a flip or a vblank. */
 static int tsr_cursor_atomic_async_check(struct drm_plane *plane, struct drm_atomic_state *state)
 {
-	struct drm_plane_state *old = drm_atomic_get_old_plane_state(state, plane);
-	struct drm_plane_state *new = drm_atomic_get_new_plane_state(state, plane);
+	struct drm_plane_state *old_state = drm_atomic_get_old_plane_state(state, plane);
+	struct drm_plane_state *new_state = drm_atomic_get_new_plane_state(state, plane);
 
-	if (new->fb != old->fb || !drm_atomic_get_new_crtc_state(state, new->crtc)->active)
+	if (new_state->fb != old_state->fb ||
+	    !drm_atomic_get_new_crtc_state(state, new_state->crtc)->active)
 		return -EINVAL;
 	return 0;
 }
 
 static void tsr_cursor_atomic_async_update(struct drm_plane *plane, struct drm_atomic_state *state)
 {
-	struct drm_plane_state *new = drm_atomic_get_new_plane_state(state, plane);
+	struct drm_plane_state *new_state = drm_atomic_get_new_plane_state(state, plane);
 
-	plane->state->crtc_x = new->crtc_x;
-	plane->state->crtc_y = new->crtc_y;
-	plane->state->src = new->src;
-	plane->state->dst = new->dst;
-	plane->state->visible = new->visible;
-	tsr_crtc_move_cursor(to_tsr_device(plane->dev), tsr_cursor_position(new));
+	plane->state->crtc_x = new_state->crtc_x;
+	plane->state->crtc_y = new_state->crtc_y;
+	plane->state->src = new_state->src;
+	plane->state->dst = new_state->dst;
+	plane->state->visible = new_state->visible;
+	tsr_crtc_move_cursor(to_tsr_device(plane->dev), tsr_cursor_position(new_state));
 }
 
 static const struct drm_plane_helper_funcs tsr_primary_helper_funcs = {

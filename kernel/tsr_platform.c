@@ -41,7 +41,7 @@ static void tsr_platform_shutdown(struct platform_device *pdev)
 
 static const struct of_device_id tsr_of_ids[] = {
 	{ .compatible = "tessera,gpu" },
-	{ }
+	{},
 };
 MODULE_DEVICE_TABLE(of, tsr_of_ids);
 

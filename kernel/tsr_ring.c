@@ -21,11 +21,11 @@
 #include "tsr_device.h"
 #include "tsr_sched.h"
 
-#define TSR_ENTRY_WORDS		(TSR_RING_ENTRY_BYTES / 4)
-#define TSR_WATCHDOG_UNIT	256
-#define TSR_POLL_US		10
-#define TSR_POLL_TIMEOUT_US	USEC_PER_SEC
-#define TSR_IRQS		(TSR_IRQ_FENCE_MASK | TSR_IRQ_FAULT_MASK)
+#define TSR_ENTRY_WORDS	    (TSR_RING_ENTRY_BYTES / 4)
+#define TSR_WATCHDOG_UNIT   256
+#define TSR_POLL_US	    10
+#define TSR_POLL_TIMEOUT_US USEC_PER_SEC
+#define TSR_IRQS	    (TSR_IRQ_FENCE_MASK | TSR_IRQ_FAULT_MASK)
 
 static unsigned int tsr_stall_limit = 1 << 25;
 module_param_named(stall_limit, tsr_stall_limit, uint, 0644);

@@ -15,13 +15,11 @@ struct tsr_job;
 /**
  * struct tsr_ring - The queue of jobs that the hardware reads
  * @page: Its entries.
- * @hw_lock: Orders writes to the ring, TLB flushes and resets, and guards the next five.
  * @tail: The next entry to fill.
  * @seqno: That of the newest job.
  * @stall_limit: What the watchdog's register holds.
  * @job_limit: Likewise.
  * @stopped: The device is gone, or did not come out of a reset. Every job fails.
- * @lock: Guards the rest, and is the fences' lock.
  * @jobs: The unfinished jobs, oldest first.
  * @started: When the oldest of them began to run.
  * @faulted: The interrupts are masked until the next reset.
@@ -30,6 +28,7 @@ struct tsr_job;
 struct tsr_ring {
 	struct tsr_page page;
 
+	/** @hw_lock: Orders ring writes, TLB flushes and resets, and guards the next five. */
 	struct mutex hw_lock;
 	u32 tail;
 	u32 seqno;
@@ -37,6 +36,7 @@ struct tsr_ring {
 	u32 job_limit;
 	bool stopped;
 
+	/** @lock: Guards the rest, and is the fences' lock. */
 	spinlock_t lock;
 	struct list_head jobs;
 	ktime_t started;

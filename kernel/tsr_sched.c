@@ -10,10 +10,10 @@
 #include "tsr_sched.h"
 
 /* Enough to hide a slow CPU's latency, and few enough that clients take turns. */
-#define TSR_JOBS_IN_RING	4
+#define TSR_JOBS_IN_RING 4
 
 /* Well beyond the hardware's watchdog. */
-#define TSR_JOB_TIMEOUT		(60 * HZ)
+#define TSR_JOB_TIMEOUT (60 * HZ)
 
 static_assert(TSR_JOBS_IN_RING < TSR_RING_ENTRIES);
 

@@ -9,7 +9,7 @@
 #include "tsr_regs.h"
 
 /* Every command has this size. */
-#define TSR_COMMAND_BYTES	TSR_CMD_END_BYTES
+#define TSR_COMMAND_BYTES TSR_CMD_END_BYTES
 
 struct drm_device;
 struct tsr_device;

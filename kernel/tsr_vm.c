@@ -20,19 +20,19 @@
 #include "tsr_device.h"
 #include "tsr_gem.h"
 
-#define TSR_TABLE_ENTRIES	(TSR_PAGE_SIZE / TSR_PTE_BYTES)
-#define TSR_TABLE_SPAN		(TSR_TABLE_ENTRIES * TSR_PAGE_SIZE)
+#define TSR_TABLE_ENTRIES (TSR_PAGE_SIZE / TSR_PTE_BYTES)
+#define TSR_TABLE_SPAN	  (TSR_TABLE_ENTRIES * TSR_PAGE_SIZE)
 
 /* Small offsets from a null pointer fault. */
-#define TSR_VM_START		SZ_1M
+#define TSR_VM_START SZ_1M
 
 /* What the cursor needs. */
-#define TSR_VM_ALIGN		SZ_16K
+#define TSR_VM_ALIGN SZ_16K
 
 int tsr_page_alloc(struct tsr_device *tdev, struct tsr_page *page)
 {
-	page->words = dma_alloc_noncoherent(tdev->drm.dev, TSR_PAGE_SIZE, &page->dma,
-					    DMA_TO_DEVICE, GFP_KERNEL);
+	page->words = dma_alloc_noncoherent(tdev->drm.dev, TSR_PAGE_SIZE, &page->dma, DMA_TO_DEVICE,
+					    GFP_KERNEL);
 	if (!page->words)
 		return -ENOMEM;
 

@@ -18,6 +18,7 @@ gen: gateware-list
 gateware-list:
 	$(Q)scripts/list-gateware build/gen/gateware.f
 
+LINT_CPPFLAGS += -isystem $(VERILATOR_SHARE)/vltstd
 build/obj/tests/rtl/%.o: CPPFLAGS += -Itools/model -Itests/rtl/common -isystem $(VERILATOR_SHARE)/vltstd
 
 # Verilator and the Makefile that it writes know what is out of date.

@@ -64,7 +64,9 @@ test_permissions(int fd)
 static void
 test_many_jobs(int fd)
 {
-   enum { JOBS = TSR_RING_ENTRIES + 44 };
+   enum {
+      JOBS = TSR_RING_ENTRIES + 44
+   };
    struct bo results = bo_create(fd, JOBS * JOB_THREADS * 4, 0);
    bool ok = true;
 

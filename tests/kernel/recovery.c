@@ -139,7 +139,8 @@ test_hangs(int fd)
    bo_destroy(&job);
    close(other);
    close(file);
-   check_equal(fence_error(fd, done), ETIMEDOUT, "a job outlives its buffers' handles and its file");
+   check_equal(fence_error(fd, done), ETIMEDOUT,
+               "a job outlives its buffers' handles and its file");
 }
 
 void
@@ -152,7 +153,8 @@ test_recovery(void)
 
    test_faults(fd);
    test_hangs(fd);
-   check(file_has("/sys/kernel/debug/dri/0/counters", "tile_store_beats: "), "debugfs has counters");
+   check(file_has("/sys/kernel/debug/dri/0/counters", "tile_store_beats: "),
+         "debugfs has counters");
    close(kernel_log);
    close(fd);
 }
@@ -182,7 +184,8 @@ test_unbind(void)
    fd = open_node(DRM_NODE_RENDER);
    data = bo_create(fd, TSR_PAGE_SIZE, 0);
    job = store_job(fd, data.address, 2);
-   check(!fence_error(fd, start_job(&job, &data)) && stored(data.words, 2), "it works when bound again");
+   check(!fence_error(fd, start_job(&job, &data)) && stored(data.words, 2),
+         "it works when bound again");
    bo_destroy(&job);
    bo_destroy(&data);
    close(fd);

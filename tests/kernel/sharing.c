@@ -40,7 +40,8 @@ test_implicit_fences(int fd, int other)
    check_equal(bo_wait(&data, 0, 0), ETIME, "bo_wait: polls a busy buffer");
    check_equal(bo_wait(&data, 0, MOMENT_NS), ETIME, "bo_wait: times out");
    check_equal(bo_wait(&first, 0, 0), 0, "bo_wait: readers do not block reading");
-   check_equal(bo_wait(&first, DRM_TESSERA_WAIT_READERS, 0), ETIME, "bo_wait: readers block writing");
+   check_equal(bo_wait(&first, DRM_TESSERA_WAIT_READERS, 0), ETIME,
+               "bo_wait: readers block writing");
    check(wait_syncobj(other, done, MOMENT_NS) == ETIME && !data.words[0],
          "a job waits for another file's write to a shared buffer");
 
@@ -63,7 +64,8 @@ test_timeline(int fd)
       {timeline, DRM_TESSERA_SYNC_SIGNAL, high},
    };
 
-   MUST(!submit(&job, &data, &(struct drm_tessera_sync){timeline, DRM_TESSERA_SYNC_SIGNAL, low}, 1));
+   MUST(
+      !submit(&job, &data, &(struct drm_tessera_sync){timeline, DRM_TESSERA_SYNC_SIGNAL, low}, 1));
    check_equal(submit(&job, &data, &(struct drm_tessera_sync){timeline, 0, high}, 1), EINVAL,
                "timeline: a point not yet submitted is refused, in all its 64 bits");
    MUST(!submit(&job, &data, gated, 2));
@@ -88,7 +90,8 @@ test_foreign_buffer(int fd)
    struct drm_tessera_bo_info info;
 
    MUST(!ftruncate(memfd, (off_t)size) && !fcntl(memfd, F_ADD_SEALS, F_SEAL_SHRINK));
-   int dmabuf = ioctl(maker, UDMABUF_CREATE, &(struct udmabuf_create){.memfd = memfd, .size = size});
+   int dmabuf =
+      ioctl(maker, UDMABUF_CREATE, &(struct udmabuf_create){.memfd = memfd, .size = size});
    uint32_t *words = mmap(NULL, size, PROT_READ, MAP_SHARED, memfd, 0);
 
    MUST(dmabuf >= 0 && words != MAP_FAILED);

@@ -19,7 +19,11 @@
 
 /* Buffers and sync objects draw their handles from one table. */
 struct object {
-   enum { FREE, BUFFER, SYNCOBJ } kind;
+   enum {
+      FREE,
+      BUFFER,
+      SYNCOBJ
+   } kind;
    bool signalled;
    struct tsr_host_buffer buffer;
    uint32_t address, flags;
@@ -199,7 +203,6 @@ bo_wait(struct tsr_sim_file *file, const struct drm_tessera_bo_wait *args)
 static const void *
 element(uint64_t array, uint32_t stride, uint32_t index)
 {
-   // NOLINTNEXTLINE(performance-no-int-to-ptr): the uAPI carries pointers as integers
    return (const void *)(uintptr_t)(array + (uint64_t)index * stride);
 }
 

@@ -244,7 +244,10 @@ random_mode(void)
    bench.beat_percent = 85 + tb_below(16);
    return (struct mode){
       .h = random_axis(wide ? 1000 + tb_below(900) : 40 + tb_below(90), TSR_DISPLAY_MIN_H_BLANK, 1),
-      .v = random_axis(1 + tb_below(wide ? 4 : tb_below(4) ? 12 : 80), 4, 4),
+      .v = random_axis(1 + tb_below(wide          ? 4
+                                    : tb_below(4) ? 12
+                                                  : 80),
+                       4, 4),
    };
 }
 
@@ -294,7 +297,8 @@ test_faults(void)
       *victim = saved;
       same &= last_frame();
    }
-   tb_check(same && faults >= 10, "an unmapped page or a bus error spoils one frame, as in the model");
+   tb_check(same && faults >= 10,
+            "an unmapped page or a bus error spoils one frame, as in the model");
 }
 
 static void

@@ -22,11 +22,11 @@ extern "C" {
  * to it or a job that lists it. Address 0 is never mapped.
  */
 
-#define DRM_TESSERA_GET_PARAM	0x00
-#define DRM_TESSERA_BO_CREATE	0x01
-#define DRM_TESSERA_BO_INFO	0x02
-#define DRM_TESSERA_BO_WAIT	0x03
-#define DRM_TESSERA_SUBMIT	0x04
+#define DRM_TESSERA_GET_PARAM 0x00
+#define DRM_TESSERA_BO_CREATE 0x01
+#define DRM_TESSERA_BO_INFO   0x02
+#define DRM_TESSERA_BO_WAIT   0x03
+#define DRM_TESSERA_SUBMIT    0x04
 
 #define DRM_IOCTL_TESSERA_GET_PARAM \
 	DRM_IOWR(DRM_COMMAND_BASE + DRM_TESSERA_GET_PARAM, struct drm_tessera_get_param)
@@ -62,11 +62,11 @@ struct drm_tessera_get_param {
 };
 
 /* The GPU may fetch instructions from the buffer. */
-#define DRM_TESSERA_BO_EXECUTE		(1 << 0)
+#define DRM_TESSERA_BO_EXECUTE 0x1
 /* The GPU may not write to the buffer. */
-#define DRM_TESSERA_BO_READ_ONLY	(1 << 1)
+#define DRM_TESSERA_BO_READ_ONLY 0x2
 
-#define DRM_TESSERA_MAX_BO_SIZE		(256 << 20)
+#define DRM_TESSERA_MAX_BO_SIZE (256 << 20)
 
 /**
  * struct drm_tessera_bo_create - Creates a buffer of zeros
@@ -102,7 +102,7 @@ struct drm_tessera_bo_info {
 };
 
 /* Wait for the jobs that read the buffer too, so that the CPU may write it. */
-#define DRM_TESSERA_WAIT_READERS	(1 << 0)
+#define DRM_TESSERA_WAIT_READERS 0x1
 
 /**
  * struct drm_tessera_bo_wait - Waits until the CPU may use a buffer
@@ -119,7 +119,7 @@ struct drm_tessera_bo_wait {
 };
 
 /* The job writes the buffer: it waits for other readers, and they for it. */
-#define DRM_TESSERA_SUBMIT_BO_WRITE	(1 << 0)
+#define DRM_TESSERA_SUBMIT_BO_WRITE 0x1
 
 /**
  * struct drm_tessera_submit_bo - A buffer that a job uses
@@ -132,7 +132,7 @@ struct drm_tessera_submit_bo {
 };
 
 /* Signal the sync object when the job ends, instead of waiting for it first. */
-#define DRM_TESSERA_SYNC_SIGNAL		(1 << 0)
+#define DRM_TESSERA_SYNC_SIGNAL 0x1
 
 /**
  * struct drm_tessera_sync - A sync object that a job waits for or signals
@@ -146,8 +146,8 @@ struct drm_tessera_sync {
 	__u64 point;
 };
 
-#define DRM_TESSERA_MAX_SUBMIT_BOS	16384
-#define DRM_TESSERA_MAX_SUBMIT_SYNCS	256
+#define DRM_TESSERA_MAX_SUBMIT_BOS   16384
+#define DRM_TESSERA_MAX_SUBMIT_SYNCS 256
 
 /**
  * struct drm_tessera_submit - Queues a job
