@@ -352,4 +352,7 @@ module tsr_core
   // The two halves of a store count as one instruction.
   assign event_alu_o = issued[StageRead].valid && !(issued[StageRead].need == NeedMem && issued[StageRead].second_half);
   assign event_core_stall_o = !no_warps && !issued[StageRead].valid;
+
+  assert property (@(posedge clk_i) disable iff (rst_i)
+      issuing.valid && issuing.need == NeedRetire |-> !sfu_pending[issuing.warp] && !mem_pending[issuing.warp]);
 endmodule

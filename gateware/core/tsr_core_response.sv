@@ -47,7 +47,7 @@ module tsr_core_response
   } request_t;
 
   request_t request, head, current_q;
-  logic expects, head_valid, next, accept, unused_ready;
+  logic expects, head_valid, next, accept, requests_ready;
   logic [$clog2(Outstanding):0] outstanding;
   logic [1:0] write_q, read_q, channel;
   logic [2:0] held_q, unread_q;
@@ -141,11 +141,13 @@ module tsr_core_response
       .clk_i,
       .rst_i,
       .in_valid_i (expects),
-      .in_ready_o (unused_ready),
+      .in_ready_o (requests_ready),
       .in_i       (request),
       .out_valid_o(head_valid),
       .out_ready_i(next),
       .out_o      (head),
       .count_o    (outstanding)
   );
+
+  assert property (@(posedge clk_i) disable iff (rst_i) expects |-> requests_ready);
 endmodule

@@ -160,6 +160,8 @@ make_warp(unsigned index)
       warp->context = tb_below(4) ? warp->shader % 4 : tb_below(4);
    }
 
+   if (!fixed && batch.number % 4 == 0)
+      run &= 15 << 4 * tb_below(4); /* short messages */
    if (batch.whole_quads[warp->shader])
       run = (run & 0x1111) * 15;
    warp->live = run & (tb_below(2) ? 0xffff : tb_random());

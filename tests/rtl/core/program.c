@@ -284,6 +284,18 @@ random_access(struct builder *b)
    emit_access(b, mem);
 }
 
+/* Loads that nothing waits for at first, to fill the queues. */
+static void
+load_burst(struct builder *b)
+{
+   for (unsigned dst = 0; dst + 4 <= DATA; dst += 4) {
+      struct tsr_instr_mem load = {
+         .op = TSR_OP_LOAD, .dst = dst, .a = OWN_MEMORY, .count = 3, .offset = 4 * tb_below(12)};
+
+      emit_access(b, load);
+   }
+}
+
 static void
 wait_for_alu(struct builder *b)
 {
@@ -436,6 +448,8 @@ random_block(struct builder *b, unsigned statements) // NOLINT(misc-no-recursion
    while (statements-- && b->program->length < b->limit) {
       if (tb_below(100) < b->weights[TSR_UNIT_SFU])
          random_arithmetic(b, TSR_OP_RCP + tb_below(6 + b->whole_quads));
+      else if (tb_below(1000) < b->weights[TSR_UNIT_MEM])
+         load_burst(b);
       else if (tb_below(100) < b->weights[TSR_UNIT_MEM])
          random_access(b);
       else if (tb_below(100) < b->weights[TSR_UNIT_FLOW] && b->ifs < 6)
