@@ -16,6 +16,7 @@ files_tessera = files(
   'tsr_format.c',
   'tsr_key.c',
   'tsr_layout.c',
+  'tsr_narrow.c',
   'tsr_pass.c',
   'tsr_program.c',
   'tsr_resource.c',

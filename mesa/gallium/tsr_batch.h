@@ -27,6 +27,9 @@ struct tsr_batch {
    /* The memory of the attachments, which another context may move meanwhile. */
    struct tsr_bo *colour_bo, *zs_bo;
 
+   /* What is drawn to in place of a narrow colour image, once the pass is emitted. */
+   struct tsr_bo *wide_bo;
+
    /* Masks of PIPE_CLEAR_COLOR0, PIPE_CLEAR_DEPTH and PIPE_CLEAR_STENCIL. */
    unsigned attached;
    unsigned load;  /* memory holds contents that no clear has replaced */
@@ -82,6 +85,11 @@ void tsr_invalidate_image(struct tsr_context *ctx, struct tsr_resource *rsrc);
 
 /* Writes the batch's commands. Returns their size, which is 0 if the pass has no effect. */
 uint32_t tsr_emit_pass(struct tsr_batch *batch, uint32_t *address);
+
+/* Before and after a pass with a narrow colour image. */
+bool tsr_widen_target(struct tsr_batch *batch, bool load);
+bool tsr_narrow_target(struct tsr_batch *batch);
+uint32_t tsr_wide_stride(const struct pipe_surface *surface);
 
 /* Queues the batch's pass, if there is one, and signals the sync object, unless 0, after it. */
 void tsr_submit(struct tsr_context *ctx, struct tsr_batch *batch, uint32_t syncobj);

@@ -9,18 +9,19 @@
 #include "util/format/u_format.h"
 
 #define TEXTURE PIPE_BIND_SAMPLER_VIEW
-#define COLOUR  (TEXTURE | PIPE_BIND_RENDER_TARGET | PIPE_BIND_BLENDABLE | PIPE_BIND_DISPLAY_TARGET)
+#define TARGET  (TEXTURE | PIPE_BIND_RENDER_TARGET | PIPE_BIND_BLENDABLE)
+#define COLOUR  (TARGET | PIPE_BIND_DISPLAY_TARGET)
 #define DEPTH   (TEXTURE | PIPE_BIND_DEPTH_STENCIL)
 
 static const struct {
    uint8_t bind;
    uint8_t texel; /* enum tsr_texel_format */
 } formats[PIPE_FORMAT_COUNT] = {
-   [PIPE_FORMAT_R8_UNORM] = {TEXTURE, TSR_TEXEL_FORMAT_8},
+   [PIPE_FORMAT_R8_UNORM] = {TARGET, TSR_TEXEL_FORMAT_8},
    [PIPE_FORMAT_A8_UNORM] = {TEXTURE, TSR_TEXEL_FORMAT_8},
    [PIPE_FORMAT_L8_UNORM] = {TEXTURE, TSR_TEXEL_FORMAT_8},
    [PIPE_FORMAT_I8_UNORM] = {TEXTURE, TSR_TEXEL_FORMAT_8},
-   [PIPE_FORMAT_R8G8_UNORM] = {TEXTURE, TSR_TEXEL_FORMAT_88},
+   [PIPE_FORMAT_R8G8_UNORM] = {TARGET, TSR_TEXEL_FORMAT_88},
    [PIPE_FORMAT_L8A8_UNORM] = {TEXTURE, TSR_TEXEL_FORMAT_88},
    [PIPE_FORMAT_B5G6R5_UNORM] = {COLOUR, TSR_TEXEL_FORMAT_565},
    [PIPE_FORMAT_R8G8B8A8_UNORM] = {COLOUR, TSR_TEXEL_FORMAT_8888},
@@ -73,6 +74,12 @@ bool
 tsr_can_sample(enum pipe_format format)
 {
    return formats[format].bind & TEXTURE;
+}
+
+bool
+tsr_is_narrow(enum pipe_format format)
+{
+   return formats[format].bind == TARGET;
 }
 
 enum tsr_texel_format

@@ -11,6 +11,10 @@ bool tsr_is_format_supported(struct pipe_screen *screen, enum pipe_format format
                              unsigned storage_samples, unsigned bind);
 
 bool tsr_can_sample(enum pipe_format format);
+
+/* Whether it is a target whose pixels the tile unit cannot store: see tsr_narrow.c. */
+bool tsr_is_narrow(enum pipe_format format);
+
 enum tsr_texel_format tsr_texel_format_of(enum pipe_format format);
 enum tsr_colour_format tsr_colour_format_of(enum pipe_format format);
 

@@ -81,7 +81,12 @@ plan_image(struct tsr_batch *batch, const struct pipe_surface *surface, const st
       rsrc->stencil_defined |= (batch->store & buffers & PIPE_CLEAR_STENCIL) != 0;
    }
 
-   if (level == 0 && layer == 0) {
+   if (tsr_is_narrow(surface->format)) {
+      batch->failed |= !tsr_widen_target(batch, image.ops.load);
+      image.layout = TSR_LAYOUT_LINEAR;
+      image.address = batch->wide_bo ? batch->wide_bo->address : 0;
+      image.stride = tsr_wide_stride(surface);
+   } else if (level == 0 && layer == 0) {
       if (image.ops.store && bo == rsrc->bo)
          use_clear_map(batch, rsrc, &image);
       else

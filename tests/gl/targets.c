@@ -98,6 +98,28 @@ without_alpha(void)
 }
 
 static void
+narrow(void)
+{
+   for (int i = 0; i < 2; i++) {
+      const GLuint texture = new_image(i ? GL_RG_EXT : GL_RED_EXT, GL_UNSIGNED_BYTE);
+      const uint32_t kept = i ? 0xffff : 0xff;
+
+      new_framebuffer(texture, 0);
+      clear_to(0x40302010);
+      glFinish();
+      glEnable(GL_BLEND);
+      glBlendFunc(GL_ONE, GL_ONE);
+      draw_rect(box, 0.5f, 0x04030201);
+      glDisable(GL_BLEND);
+
+      show(texture, WHOLE);
+      expect_rect(WHOLE, BLACK | (0x2010 & kept));
+      expect_rect(box, BLACK | (0x2211 & kept));
+      check(i ? "target-rg" : "target-red", 0);
+   }
+}
+
+static void
 depth_texture(void)
 {
    const GLuint texture = new_image(GL_DEPTH_COMPONENT, GL_UNSIGNED_INT);
@@ -171,6 +193,7 @@ const struct test_case target_cases[] = {
    {"target-reused", reused_texture},
    {"target-many", many_targets},
    {"target-without-alpha", without_alpha},
+   {"target-narrow", narrow},
    {"target-depth-texture", depth_texture},
    {"target-cube-faces", cube_faces},
    {"target-copy", copy_to_texture},
