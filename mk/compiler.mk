@@ -15,7 +15,7 @@ compiler_cppflags := -Itools/model -DMESA_DEBUG=0 \
 	$(addprefix -isystem $(mesa_tree)/,src/include src/src src/src/compiler src/src/compiler/nir \
 		src/src/gallium/include build/src build/src/compiler build/src/compiler/nir build/src/util/format)
 
-compiler_tests := $(addprefix build/tests/compiler/,test_operations test_random)
+compiler_tests := $(addprefix build/tests/compiler/test_,code limits operations passes random)
 compiler_support := $(call objects,$(addprefix tests/compiler/,machine.c evaluate.c))
 compiler_objects := $(compiler_support) $(compiler_tests:build/%=build/obj/%.o)
 

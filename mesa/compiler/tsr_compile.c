@@ -96,6 +96,7 @@ tsr_compile_with_flags(nir_shader *nir, struct tsr_binary *binary, unsigned debu
    finish_stage(program, "instruction selection", false);
 
    tsr_lower_operands(program);
+   tsr_keep_coordinates(program);
    tsr_compute_liveness(program);
    if (schedule)
       tsr_schedule_for_pressure(program);

@@ -65,6 +65,7 @@ enum tsr_pseudo_op {
    TSR_OP_PHI = 128,
    TSR_OP_COPY, /* to a location, from a location or an operand */
    TSR_OP_SWAP, /* exchanges the registers that are its sources */
+   TSR_OP_KEEP, /* does nothing but keep its source live */
 };
 
 struct tsr_instr {
@@ -299,6 +300,7 @@ void tsr_opt_dce(struct tsr_program *program);
 void tsr_opt_fuse(struct tsr_program *program);
 void tsr_opt_empty_else(struct tsr_program *program);
 void tsr_lower_operands(struct tsr_program *program);
+void tsr_keep_coordinates(struct tsr_program *program);
 void tsr_schedule_for_pressure(struct tsr_program *program);
 void tsr_choose_registers(struct tsr_program *program);
 void tsr_schedule_for_latency(struct tsr_program *program);

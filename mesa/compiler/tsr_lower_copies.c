@@ -91,12 +91,13 @@ lower_block(struct tsr_program *program, struct tsr_block *block)
       if (instr->op == TSR_OP_COPY) {
          spills |= is_slot(instr->dst[0]) || is_slot(instr->src[0]);
          lower_copy(&b, instr->dst[0], instr->src[0]);
-         list_del(&instr->link);
       } else if (instr->op == TSR_OP_SWAP) {
          for (unsigned i = 0; i < 3; i++)
             tsr_alu_to(&b, XOR, instr->src[i % 2], instr->src[0], instr->src[1]);
-         list_del(&instr->link);
       }
+
+      if (instr->op >= TSR_OP_PHI)
+         list_del(&instr->link);
    }
    return spills;
 }

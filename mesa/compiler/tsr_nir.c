@@ -239,6 +239,7 @@ tsr_nir_finish(nir_shader *nir, struct tsr_binary *binary)
    NIR_PASS(_, nir, tsr_nir_order_sums);
    NIR_PASS(_, nir, tsr_nir_isolate_cold);
    NIR_PASS(_, nir, nir_opt_dce);
+   NIR_PASS(_, nir, tsr_nir_hoist_coordinates);
    NIR_PASS(_, nir, tsr_nir_sink);
    nir_divergence_analysis(nir);
 }

@@ -22,6 +22,7 @@ bool tsr_nir_lower_division(nir_shader *nir);
 bool tsr_nir_opt_algebraic(nir_shader *nir);
 bool tsr_nir_order_sums(nir_shader *nir);
 bool tsr_nir_isolate_cold(nir_shader *nir);
+bool tsr_nir_hoist_coordinates(nir_shader *nir);
 bool tsr_nir_sink(nir_shader *nir);
 
 /* Whether it reads other threads of the quad, which must therefore compute its sources too. */

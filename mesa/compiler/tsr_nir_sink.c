@@ -10,27 +10,6 @@
 
 #include "tsr_nir.h"
 
-bool
-tsr_nir_reads_neighbours(const nir_instr *instr)
-{
-   if (instr->type == nir_instr_type_tex)
-      return nir_tex_instr_has_implicit_derivative(nir_instr_as_tex(instr));
-   if (instr->type != nir_instr_type_intrinsic)
-      return false;
-
-   switch (nir_instr_as_intrinsic(instr)->intrinsic) {
-   case nir_intrinsic_ddx:
-   case nir_intrinsic_ddx_coarse:
-   case nir_intrinsic_ddx_fine:
-   case nir_intrinsic_ddy:
-   case nir_intrinsic_ddy_coarse:
-   case nir_intrinsic_ddy_fine:
-      return true;
-   default:
-      return false;
-   }
-}
-
 static bool
 pin_source(nir_src *src, UNUSED void *data)
 {

@@ -43,7 +43,7 @@ print_ref(FILE *out, struct tsr_ref ref, bool locations)
 void
 tsr_print_instr(FILE *out, const struct tsr_instr *instr, bool locations)
 {
-   static const char *const pseudo_names[] = {"phi", "copy", "swap"};
+   static const char *const pseudo_names[] = {"phi", "copy", "swap", "keep"};
 
    for (unsigned d = 0; d < instr->nr_dsts; d++) {
       print_ref(out, instr->dst[d], locations);

@@ -9,6 +9,8 @@ check_shape(const struct tsr_block *block, const struct tsr_instr *instr)
    const struct tsr_op_info *info = tsr_op_info(instr->op);
    const bool ends_block = instr->op == TSR_OP_IF || instr->op == TSR_OP_END;
 
+   if (instr->op == TSR_OP_KEEP)
+      return NULL;
    if (instr->op >= TSR_OP_PHI || !info)
       return "an instruction is not a machine operation";
    if (instr->sat && !info->saturates)

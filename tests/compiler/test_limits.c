@@ -1,0 +1,203 @@
+/* SPDX-License-Identifier: MIT */
+/* Shaders at the edges of the hardware, run on the model. */
+
+#include "evaluate.h"
+
+#define MAX_VALUES 1200 /* more spill slots than the offset field reaches */
+
+static nir_builder builder, *const b = &builder;
+
+static struct machine
+fresh_machine(void)
+{
+   struct machine machine = {.warp = {.run = 0xffff, .live = 0xffff}};
+
+   for (unsigned w = 0; w < USER_WORDS; w++)
+      machine.user[w] = random();
+   for (unsigned t = 0; t < TSR_WARP_THREADS; t++) {
+      for (unsigned w = 0; w < THREAD_DATA_WORDS; w++)
+         machine.data[t][w] = random();
+   }
+   return machine;
+}
+
+/* Ends the shader, runs it and frees it. Only the binary's figures are left to read. */
+static bool
+finish(nir_def *result, struct machine *machine, struct tsr_binary *binary)
+{
+   nir_end_tsr(b, result, nir_imm_int(b, 0));
+   compile(b->shader, 0, binary);
+
+   const bool ran = run(binary, machine);
+
+   tsr_binary_finish(binary);
+   return ran;
+}
+
+static bool
+matches_interpreter(nir_def *result, struct tsr_binary *binary)
+{
+   struct machine got = fresh_machine(), want = got;
+   const bool ran = finish(result, &got, binary);
+
+   evaluate(b->shader, &want);
+   ralloc_free(b->shader);
+
+   u_foreach_bit (t, want.warp.live) {
+      if (got.warp.a[t] != want.warp.a[t])
+         return false;
+   }
+   return ran && got.warp.live == want.warp.live;
+}
+
+static nir_def *
+load_data(unsigned word)
+{
+   return nir_load_global(b, data_address(b, word), 4, 1, 32);
+}
+
+/* A chain that is used in reverse, so that no order has fewer than `count` values live. */
+static nir_def *
+crowd(nir_def *value, unsigned count)
+{
+   nir_def *values[MAX_VALUES];
+
+   for (unsigned i = 0; i < count; i++)
+      value = values[i] =
+         nir_umul_high(b, nir_ior_imm(b, value, 0x80000000), nir_imm_int(b, -1 - (int)i));
+   for (unsigned i = count - 1; i-- > 0;)
+      value = nir_ixor(b, nir_imul_imm(b, value, 3), values[i]);
+   return value;
+}
+
+static void
+test_registers(void)
+{
+   static const struct {
+      const char *name;
+      unsigned values;
+      enum tsr_registers registers;
+      bool spills;
+   } cases[] = {
+      {"31 live values take 32 registers", 31, TSR_REGISTERS_32, false},
+      {"33 take 64", 33, TSR_REGISTERS_64, false},
+      {"127 take 128", 127, TSR_REGISTERS_128, false},
+      {"130 spill", 130, TSR_REGISTERS_128, true},
+      {"so do more than the offset field reaches", MAX_VALUES, TSR_REGISTERS_128, true},
+   };
+   struct tsr_binary binary;
+
+   for (unsigned i = 0; i < ARRAY_SIZE(cases); i++) {
+      builder = begin_shader(MESA_SHADER_VERTEX);
+      report(matches_interpreter(crowd(load_data(0), cases[i].values), &binary) &&
+                binary.registers == cases[i].registers &&
+                (binary.stats.spills > 0) == cases[i].spills,
+             cases[i].name);
+   }
+
+   builder = begin_shader(MESA_SHADER_VERTEX);
+
+   nir_variable *result = nir_local_variable_create(b->impl, glsl_uint_type(), NULL);
+   nir_def *first = load_data(0);
+
+   nir_store_var(b, result, first, 1);
+   nir_push_if(b, nir_test_mask(b, first, 1))->control = nir_selection_control_dont_flatten;
+   nir_store_var(b, result, crowd(first, 70), 1);
+   nir_pop_if(b, NULL);
+   report(matches_interpreter(nir_load_var(b, result), &binary) &&
+             binary.registers == TSR_REGISTERS_32 && binary.stats.spills > 0,
+          "a cold branch spills instead of taking warps away");
+}
+
+static void
+test_uniforms(int count, bool from_memory, const char *name)
+{
+   struct tsr_binary binary;
+
+   builder = begin_shader(MESA_SHADER_VERTEX);
+
+   nir_def *hash = load_data(0);
+
+   for (int i = 0; i < count; i++) {
+      hash = nir_imul(b, nir_ixor(b, hash, nir_imm_int(b, 0x10001 * i)),
+                      load_user(b, nir_imm_int(b, i), 1));
+      hash = nir_iadd(b, hash, load_user(b, nir_imm_int(b, i * 7 % count), 1));
+   }
+   report(matches_interpreter(hash, &binary) && binary.reads_uniform_memory == from_memory, name);
+}
+
+static void
+test_wild_indices(void)
+{
+   struct machine machine = fresh_machine();
+   struct tsr_binary binary;
+
+   builder = begin_shader(MESA_SHADER_VERTEX);
+
+   nir_variable *array =
+      nir_local_variable_create(b->impl, glsl_array_type(glsl_uint_type(), 20, 0), NULL);
+
+   nir_store_array_var(b, array, load_data(0), load_user(b, load_data(1), 1), 1);
+   report(finish(nir_load_array_var(b, array, load_data(2)), &machine, &binary) &&
+             binary.scratch_size > 0,
+          "wild array indices do not fault");
+   ralloc_free(b->shader);
+}
+
+static void
+test_terminate(void)
+{
+   struct tsr_binary binary;
+
+   builder = begin_shader(MESA_SHADER_FRAGMENT);
+
+   nir_variable *left = nir_local_variable_create(b->impl, glsl_uint_type(), NULL);
+   nir_def *count = nir_iand_imm(b, load_data(0), 15);
+
+   nir_terminate_if(b, nir_test_mask(b, count, 1));
+   nir_store_var(b, left, count, 1);
+   nir_push_loop(b);
+   nir_break_if(b, nir_ieq_imm(b, nir_load_var(b, left), 0));
+   nir_store_var(b, left, nir_iadd_imm(b, nir_load_var(b, left), -2), 1);
+   nir_pop_loop(b, NULL);
+   report(matches_interpreter(nir_iadd(b, count, nir_load_var(b, left)), &binary),
+          "a discarded thread stays out of a loop that it would never leave");
+}
+
+/* Even threads take a side that uses every register, and odd ones need their values. */
+static void
+test_derivative_in_branch(void)
+{
+   struct machine machine = fresh_machine();
+   struct tsr_binary binary;
+
+   builder = begin_shader(MESA_SHADER_FRAGMENT);
+
+   nir_def *thread = nir_load_thread_id_tsr(b);
+
+   nir_push_if(b, nir_ieq_imm(b, nir_iand_imm(b, thread, 1), 0));
+   nir_def *other = crowd(load_data(0), 30);
+   nir_push_else(b, NULL);
+   nir_def *slope = nir_ddx_fine(b, nir_u2f32(b, nir_imul(b, thread, thread)));
+   nir_pop_if(b, NULL);
+
+   bool passed = finish(nir_if_phi(b, other, slope), &machine, &binary);
+
+   for (unsigned t = 1; t < TSR_WARP_THREADS; t += 2)
+      passed &= uif(machine.warp.a[t]) == (float)(2 * t - 1);
+   report(passed, "a derivative sees threads that took the other side");
+   ralloc_free(b->shader);
+}
+
+int
+main(void)
+{
+   srandom(1);
+   test_registers();
+   test_uniforms(250, false, "250 uniforms fit the table, with constants and pairs giving way");
+   test_uniforms(USER_WORDS, true, "more come from memory");
+   test_wild_indices();
+   test_terminate();
+   test_derivative_in_branch();
+   return test_status();
+}

@@ -1,0 +1,235 @@
+/* SPDX-License-Identifier: MIT */
+/* The passes over the IR, each on a block before and after, and the validators. */
+
+#include "report.h"
+#include "tsr_ir.h"
+
+#define ZERO tsr_constant(0)
+
+static struct tsr_binary binary;
+static struct tsr_builder builder, *const b = &builder;
+static struct tsr_block *block;
+
+/* %0, %1 and %2, which begin() defines and the comparison leaves out. */
+static struct tsr_ref x, y, z;
+
+static void
+begin(void)
+{
+   builder.program = tsr_program_create(&binary, 0);
+   block = tsr_block_create(builder.program);
+   builder.cursor = &block->instrs;
+
+   struct tsr_instr *load = tsr_insert(b, TSR_OP_LOAD, 3, 1);
+
+   load->src[0] = ZERO;
+   x = load->dst[0] = tsr_new_value(b->program);
+   y = load->dst[1] = tsr_new_value(b->program);
+   z = load->dst[2] = tsr_new_value(b->program);
+}
+
+static void
+end(struct tsr_ref first, struct tsr_ref second)
+{
+   struct tsr_instr *instr = tsr_insert(b, TSR_OP_END, 0, 2);
+
+   instr->src[0] = first;
+   instr->src[1] = second;
+}
+
+static void
+store_pair(struct tsr_ref first, struct tsr_ref second)
+{
+   struct tsr_instr *store = tsr_insert(b, TSR_OP_STORE, 0, 3);
+
+   store->src[0] = z;
+   store->src[1] = first;
+   store->src[2] = second;
+}
+
+static struct tsr_ref
+saturate(struct tsr_ref value)
+{
+   struct tsr_instr *instr = tsr_alu_instr(b, FADD, value, ZERO);
+
+   instr->sat = true;
+   return instr->dst[0];
+}
+
+static struct tsr_ref
+user(unsigned word)
+{
+   return tsr_operand(TSR_FILE_USER, word);
+}
+
+static struct tsr_ref
+coef(unsigned word)
+{
+   return tsr_operand(TSR_FILE_COEF, word);
+}
+
+/* Runs the pass and then dead code elimination. */
+static void
+expect(const char *name, void (*pass)(struct tsr_program *), const char *want)
+{
+   char *text;
+   size_t size;
+   FILE *out = open_memstream(&text, &size);
+
+   pass(b->program);
+   tsr_opt_dce(b->program);
+
+   tsr_foreach_instr (block, instr) {
+      if (instr->op != TSR_OP_LOAD)
+         tsr_print_instr(out, instr, false);
+   }
+   fputs(tsr_validate(b->program) ?: "", out);
+   fclose(out);
+
+   report_text(text, want, name);
+   free(text);
+   ralloc_free(b->program);
+}
+
+static void
+test_fuse(void)
+{
+   struct tsr_ref t;
+
+   begin();
+   end(saturate(tsr_alu(b, FADD, z, tsr_neg(tsr_abs(tsr_alu(b, FMUL, x, tsr_neg(y)))))), ZERO);
+   expect("a product, its modifiers and a saturation fuse", tsr_opt_fuse,
+          "%5 = fmad.sat -|%0|, |%1|, %2\nend %5, 0\n");
+
+   begin();
+   end(tsr_alu(b, IADD, tsr_alu(b, IMAD, x, y, ZERO), z), ZERO);
+   expect("an integer product fuses", tsr_opt_fuse, "%4 = imad %0, %1, %2\nend %4, 0\n");
+
+   begin();
+   end(tsr_alu(b, IADD, tsr_neg(tsr_alu(b, IMAD, x, y, ZERO)), z), ZERO);
+   expect("not with its top bit flipped", tsr_opt_fuse,
+          "%3 = imad %0, %1, 0\n%4 = iadd -%3, %2\nend %4, 0\n");
+
+   begin();
+   t = tsr_alu(b, FMUL, x, y);
+   end(tsr_alu(b, FADD, t, z), t);
+   expect("a product that is needed anyway stays", tsr_opt_fuse,
+          "%3 = fmul %0, %1\n%4 = fadd %3, %2\nend %4, %3\n");
+
+   begin();
+   end(tsr_alu(b, FADD, saturate(tsr_alu(b, FMUL, x, y)), z), ZERO);
+   expect("a saturated product stays", tsr_opt_fuse,
+          "%4 = fmul.sat %0, %1\n%5 = fadd %4, %2\nend %5, 0\n");
+
+   begin();
+   end(saturate(tsr_neg(tsr_alu(b, FADD, x, y))), ZERO);
+   expect("a negation passes through to saturate", tsr_opt_fuse,
+          "%4 = fadd.sat -%0, -%1\nend %4, 0\n");
+
+   begin();
+   end(saturate(tsr_alu(b, FMIN, x, y)), ZERO);
+   expect("fmin cannot saturate", tsr_opt_fuse,
+          "%3 = fmin %0, %1\n%4 = fadd.sat %3, 0\nend %4, 0\n");
+
+   begin();
+   store_pair(tsr_neg(tsr_alu(b, FMUL, x, y)), x);
+   expect("a stored product is negated in place", tsr_opt_fuse,
+          "%3 = fmul -%0, %1\nstore %2, %3, %0\n");
+}
+
+static void
+test_cse(void)
+{
+   struct tsr_ref t;
+
+   begin();
+   t = tsr_alu(b, RSQ, x);
+   end(t, tsr_neg(tsr_alu(b, RSQ, x)));
+   expect("equal operations merge", tsr_opt_cse, "%3 = rsq %0\nend %3, -%3\n");
+
+   begin();
+   t = tsr_alu(b, RSQ, x);
+   end(t, tsr_alu(b, RSQ, tsr_abs(x)));
+   expect("a modifier keeps them apart", tsr_opt_cse, "%3 = rsq %0\n%4 = rsq |%0|\nend %3, %4\n");
+
+   begin();
+   t = tsr_alu(b, FADD, x, tsr_neg(y));
+   end(t, tsr_alu(b, FADD, tsr_neg(x), y));
+   expect("a sum merges with its negation", tsr_opt_cse, "%3 = fadd %0, -%1\nend %3, -%3\n");
+}
+
+static void
+test_operands(void)
+{
+   struct tsr_ref t;
+
+   begin();
+   t = tsr_alu(b, FMAD, x, user(3), user(40));
+   end(tsr_alu(b, FMAD, t, user(9), user(3)), user(40));
+   expect("uniforms that meet share a pair", tsr_lower_operands,
+          "%3 = fmad %0, u0, u1\n%4 = fmad %3, u2, u3\nend %4, u1\n");
+   report(binary.uniform_count == 4 && binary.uniforms[0].value == 3 &&
+             binary.uniforms[1].value == 40 && binary.uniforms[2].value == 9 &&
+             binary.uniforms[3].value == 3,
+          "the table repeats a word for that");
+
+   begin();
+   t = tsr_alu(b, FMAD, x, tsr_float(0.5f), tsr_float(-0.5f));
+   end(tsr_alu(b, IADD, t, tsr_constant(-7)), ZERO);
+   expect("short constants are immediates", tsr_lower_operands,
+          "%3 = fmad %0, #0x3f000000, -#0x3f000000\n%4 = iadd %3, #0xfffffff9\nend %4, 0\n");
+   report(binary.uniform_count == 0, "they take no room in the table");
+
+   begin();
+   t = tsr_alu(b, FMAD, coef(4), user(0), coef(5));
+   end(tsr_alu(b, FMUL, coef(7), tsr_neg(user(0))), t);
+   expect("a second pair takes one shared move", tsr_lower_operands,
+          "%5 = mov u0\n%3 = fmad c4, %5, c5\n%4 = fmul c7, -%5\nend %4, %3\n");
+
+   begin();
+   store_pair(x, x);
+   store_pair(tsr_constant(0x12345), tsr_neg(y));
+   expect("a store's words get registers of their own", tsr_lower_operands,
+          "%3 = mov %0\nstore %2, %0, %3\n%4 = mov -%1\n%5 = mov 0x12345\nstore %2, %5, %4\n");
+}
+
+static void
+test_validators(void)
+{
+   begin();
+   end(tsr_new_value(b->program), ZERO);
+   report_text(tsr_validate(b->program) ?: "", "a value is used before it is defined",
+               "an undefined value is caught");
+   ralloc_free(b->program);
+
+   begin();
+   end(tsr_operand(TSR_FILE_UNIFORM, 1), tsr_operand(TSR_FILE_UNIFORM, 2));
+   report_text(tsr_validate(b->program) ?: "", "an instruction reads two pairs",
+               "two pairs are caught");
+   ralloc_free(b->program);
+
+   begin();
+
+   struct tsr_instr *add = tsr_alu_instr(b, FADD, x, y);
+
+   end(add->dst[0], z);
+   tsr_compute_liveness(b->program);
+   tsr_choose_registers(b->program);
+   tsr_allocate_registers(b->program);
+   report(!tsr_validate_registers(b->program), "a good allocation passes");
+
+   add->dst[0].location = list_last_entry(&block->instrs, struct tsr_instr, link)->src[1].location;
+   report_text(tsr_validate_registers(b->program) ?: "",
+               "a source is not in the register that is read", "an overwritten register is caught");
+   ralloc_free(b->program);
+}
+
+int
+main(void)
+{
+   test_fuse();
+   test_cse();
+   test_operands();
+   test_validators();
+   return test_status();
+}
