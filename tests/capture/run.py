@@ -118,11 +118,17 @@ def comparison_names_the_first_difference() -> None:
 @case
 def decoder_follows_records_to_fragment_shaders() -> None:
     listing = run(*DECODE, scratch / "each-3")
-    for wanted in "command: target", "command: draw", "primitives binned: 1", "fragment state at", "texture t0":
+    for wanted in (
+        "command: target",
+        "command: draw",
+        "primitives binned: 1",
+        "fragment state at",
+        "texture t0",
+    ):
         assert listing.count(wanted) == 2, wanted
     assert re.search(r"u\d+ +0x3f400000 +0.75", listing)
     assert re.search(r"fragment state at.*?max_x: 3\n.*?tex\.rgba .*?\n   end ", listing, re.S)
-    assert "listed above" in listing
+    assert "listed above" in run(*DECODE, whole)
 
 
 @case

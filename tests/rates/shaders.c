@@ -96,7 +96,8 @@ integer(void)
    for (unsigned i = 0; i < CHAINS * CHAIN_STEPS; i++) {
       const enum tsr_op op = ops[i / CHAINS % 4];
 
-      from_uniforms(emit(&p, op, i % CHAINS, i % CHAINS, op == TSR_OP_ISUB ? TSR_SRC_HI : TSR_SRC_LO,
+      from_uniforms(emit(&p, op, i % CHAINS, i % CHAINS,
+                         op == TSR_OP_ISUB ? TSR_SRC_HI : TSR_SRC_LO,
                          op == TSR_OP_IMAD ? TSR_SRC_HI : 0),
                     i % CHAINS);
    }
@@ -143,7 +144,11 @@ special_function(enum tsr_op op, double x)
 static void
 special(enum tsr_op op)
 {
-   enum { SUM, X, VALUES };
+   enum {
+      SUM,
+      X,
+      VALUES
+   };
    const float scale = 1.0f / 4096, start = 0.5f, step = 3.0f / 256;
    const float uniforms[] = {scale, start, step};
    struct program p = {0};
@@ -221,7 +226,12 @@ make_texture(const uint8_t **texels)
 static void
 sampling(void)
 {
-   enum { SUMS, S = 4, T, VALUES };
+   enum {
+      SUMS,
+      S = 4,
+      T,
+      VALUES
+   };
    const float s_scale = 3.0f / 256, t_scale = 5.0f / 256, step = 1.0f / 64;
    const float uniforms[] = {s_scale, t_scale, step};
    const uint8_t *texels;

@@ -23,8 +23,8 @@ struct layer {
 static struct tsr_vertex
 vertex_at(unsigned x, unsigned y)
 {
-   return (struct tsr_vertex){(x + TSR_GUARD_BAND) << TSR_SUBPIXEL_BITS,
-                              (y + TSR_GUARD_BAND) << TSR_SUBPIXEL_BITS};
+   return (struct tsr_vertex){(x + TSR_GUARD_BAND) << TSR_SUBPIXEL_BITS, (y + TSR_GUARD_BAND)
+                                                                            << TSR_SUBPIXEL_BITS};
 }
 
 /* Tests and writes depth, and adds the colour that follows the record's head. */
@@ -131,7 +131,11 @@ draw_layers(unsigned width, unsigned height, const struct layer *layers, unsigne
 static void
 raster(void)
 {
-   enum { WIDTH = 2 * TSR_TILE_WIDTH, HEIGHT = TSR_TILE_HEIGHT, VISIBLE = 32 };
+   enum {
+      WIDTH = 2 * TSR_TILE_WIDTH,
+      HEIGHT = TSR_TILE_HEIGHT,
+      VISIBLE = 32
+   };
    struct layer layers[VISIBLE + 1] = {[VISIBLE] = {0.75f, 0x10101010}};
    uint32_t expected = CLEAR_COLOUR, clocks;
 
@@ -149,7 +153,10 @@ raster(void)
 static void
 tile_store(void)
 {
-   enum { WIDTH = 800, HEIGHT = 5 * TSR_TILE_HEIGHT };
+   enum {
+      WIDTH = 800,
+      HEIGHT = 5 * TSR_TILE_HEIGHT
+   };
    const struct layer layer = {0.5f, 0x40302010};
    const double mhz = strtod(getenv("TESSERA_MHZ") ?: "0", NULL) ?: TSR_CLOCK_MHZ;
    const double dram_peak = DRAM_BEAT_BYTES * DRAM_MHZ / mhz, bytes = 4 * WIDTH * HEIGHT;

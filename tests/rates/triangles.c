@@ -17,10 +17,12 @@
 #define WIDTH     128
 #define HEIGHT    64
 #define CELL      2
-#define TRIANGLES (2 * WIDTH / CELL * HEIGHT / CELL)
+#define TRIANGLES 4096
 
 /* What one triangle adds to a pixel. */
 #define INK 0x44332211
+
+_Static_assert(TRIANGLES * CELL * CELL == 2 * WIDTH * HEIGHT, "the mesh fills the target");
 
 unsigned failures;
 
@@ -28,8 +30,14 @@ static void
 open_context(void)
 {
    static const EGLint wanted[] = {
-      EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_ES2_BIT,
-      EGL_RED_SIZE,     8,               EGL_ALPHA_SIZE,      8,
+      EGL_SURFACE_TYPE,
+      EGL_PBUFFER_BIT,
+      EGL_RENDERABLE_TYPE,
+      EGL_OPENGL_ES2_BIT,
+      EGL_RED_SIZE,
+      8,
+      EGL_ALPHA_SIZE,
+      8,
       EGL_NONE,
    };
    static const EGLint size[] = {EGL_WIDTH, WIDTH, EGL_HEIGHT, HEIGHT, EGL_NONE};
@@ -38,8 +46,8 @@ open_context(void)
    EGLConfig config;
    EGLint count;
 
-   if (!eglInitialize(display, NULL, NULL) || !eglChooseConfig(display, wanted, &config, 1, &count) ||
-       !count)
+   if (!eglInitialize(display, NULL, NULL) ||
+       !eglChooseConfig(display, wanted, &config, 1, &count) || !count)
       errx(2, "no EGL configuration");
 
    EGLSurface surface = eglCreatePbufferSurface(display, config, size);

@@ -43,7 +43,9 @@ def run(host: str, gpu: str, preload: list[str], command: list[str]) -> str:
     )
     renderer = "softpipe" if gpu == "softpipe" else "Tessera"
     if result.returncode or renderer not in result.stdout:
-        sys.exit(f"{result.stdout}\nThe scene did not run on {renderer}: status {result.returncode}")
+        sys.exit(
+            f"{result.stdout}\nThe scene did not run on {renderer}: status {result.returncode}"
+        )
     return result.stdout
 
 

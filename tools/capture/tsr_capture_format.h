@@ -28,9 +28,9 @@ struct tsr_capture_header {
 
 enum tsr_capture_type {
    TSR_CAPTURE_FRAME = 1, /* the jobs that follow belong to frame `value` */
-   TSR_CAPTURE_BUFFER,    /* zeros, in place of any buffer they overlap; `value` is DRM_TESSERA_BO_* */
-   TSR_CAPTURE_DATA,      /* bytes within a buffer, as a zlib stream */
-   TSR_CAPTURE_JOB,       /* commands to run */
+   TSR_CAPTURE_BUFFER, /* zeros, in place of any buffer they overlap; `value` is DRM_TESSERA_BO_* */
+   TSR_CAPTURE_DATA,   /* bytes within a buffer, as a zlib stream */
+   TSR_CAPTURE_JOB,    /* commands to run */
    TSR_CAPTURE_END,
 };
 

@@ -88,8 +88,8 @@ decode_record(struct listing *listing, uint32_t word)
 static void
 decode_lists(struct listing *listing, const uint32_t *heap, uint32_t chunks)
 {
-   const unsigned tiles = (listing->target.max_x / TSR_TILE_WIDTH + 1) *
-                          (listing->target.max_y / TSR_TILE_HEIGHT + 1);
+   const unsigned tiles =
+      (listing->target.max_x / TSR_TILE_WIDTH + 1) * (listing->target.max_y / TSR_TILE_HEIGHT + 1);
 
    listing->state_count = 0;
    for (uint32_t tile = 0; tile < tiles; tile++) {

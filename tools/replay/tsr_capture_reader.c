@@ -91,7 +91,8 @@ check_record(const struct tsr_capture *capture, const struct tsr_capture_record 
 static const char *
 add_step(struct tsr_capture *capture, const struct tsr_capture_record *record, const void *stored)
 {
-   struct tsr_capture_step step = {record->type, record->address, record->size, record->value, NULL};
+   struct tsr_capture_step step = {record->type, record->address, record->size, record->value,
+                                   NULL};
 
    if (step.type == TSR_CAPTURE_DATA) {
       uLongf size = step.size;
