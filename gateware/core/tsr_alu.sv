@@ -23,11 +23,11 @@ module tsr_alu
     input alu_ctl_t ctl_i[StageRead:StageWrite],
 
     // StageSelect
-    input logic [3:0]   thread_i,
-    input operand_ctl_t operand_i   [3],
-    input logic [31:0]  stored_i    [3],
-    input logic [31:0]  constant_i  [3],
-    input logic [31:0]  sfu_result_i,
+    input logic [3:0]         thread_i,
+    input operand_ctl_t [2:0] operand_i,
+    input logic [31:0]        stored_i    [3],
+    input logic [31:0]        constant_i  [3],
+    input logic [31:0]        sfu_result_i,
 
     input logic [31:0] returned_i,  // in StageMask
 

@@ -11,11 +11,11 @@ module tsr_alu_operands
 
     input alu_ctl_t ctl_i[StageRead:StageWrite],
 
-    input logic [3:0]   thread_i,
-    input operand_ctl_t operand_i   [3],
-    input logic [31:0]  stored_i    [3],
-    input logic [31:0]  constant_i  [3],
-    input logic [31:0]  sfu_result_i,     // replaces stored_i[2] where constant_i[2] has ones
+    input logic [3:0]         thread_i,
+    input operand_ctl_t [2:0] operand_i,
+    input logic [31:0]        stored_i    [3],
+    input logic [31:0]        constant_i  [3],
+    input logic [31:0]        sfu_result_i,     // replaces stored_i[2] where constant_i[2] has ones
 
     output logic [31:0] a3_o,
     output logic [31:0] b3_o,

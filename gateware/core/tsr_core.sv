@@ -200,13 +200,11 @@ module tsr_core
   alu_ctl_t ctl[StageRead:StageWrite];
   write_t sfu_write, mem_write;
   logic slot_free, mem_release;
-  logic [2:0] read;
-  reg_addr_t read_addr[3], write_addr;
-  operand_ctl_t operand[3];
+  lane_ctl_t lane_ctl;
   logic [31:0] constant[WarpThreads/4][3];
   logic [31:0] a[WarpThreads], b[WarpThreads], c[WarpThreads], sfu_result[WarpThreads];
   threads_t a_zero, active, live, write, buffer_write;
-  logic [3:0] buffer_read_addr, buffer_write_addr[4];
+  logic [3:0] buffer_write_addr[4];
   logic [31:0] buffer_data[4];
 
   tsr_core_pipeline u_pipeline (
@@ -220,12 +218,12 @@ module tsr_core
       .issued_o     (issued),
       .ctl_o        (ctl),
       .active_i     (active),
-      .buffer_addr_o(buffer_read_addr),
+      .buffer_addr_o(lane_ctl.buffer_addr),
       .sfu_finish_o (sfu_finish),
       .mem_finish_o (mem_finish),
       .mem_release_o(mem_release),
       .write_o      (write),
-      .write_addr_o (write_addr)
+      .write_addr_o (lane_ctl.write_addr)
   );
 
   tsr_core_operands u_operands (
@@ -241,9 +239,9 @@ module tsr_core
       .sources_i    (sources),
       .sfu_result_i (sfu_write.valid),
       .uniform_i    (uniform),
-      .read_o       (read),
-      .read_addr_o  (read_addr),
-      .operand_o    (operand),
+      .read_o       (lane_ctl.read),
+      .read_addr_o  (lane_ctl.read_addr),
+      .operand_o    (lane_ctl.operand),
       .constant_o   (constant)
   );
 
@@ -252,18 +250,14 @@ module tsr_core
         .clk_i,
         .thread_i           (4'(t)),
         .ctl_i              (ctl),
-        .read_i             (read),
-        .read_addr_i        (read_addr),
-        .operand_i          (operand),
+        .lane_i             (lane_ctl),
         .constant_i         (constant[t/4]),
         .sfu_result_i       (sfu_result[t]),
         .a_o                (a[t]),
         .b_o                (b[t]),
         .c_o                (c[t]),
         .a_zero_o           (a_zero[t]),
-        .buffer_read_addr_i (buffer_read_addr),
         .write_i            (write[t]),
-        .write_addr_i       (write_addr),
         .buffer_write_i     (buffer_write[t]),
         .buffer_write_addr_i(buffer_write_addr[t%4]),
         .buffer_data_i      (buffer_data[t%4])

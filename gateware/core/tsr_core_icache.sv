@@ -4,6 +4,10 @@
 // an address every clock and answers two clocks later, hit or miss. One line is
 // filled at a time, while the others go on hitting.
 //
+// Shaders tend to start at round addresses, so a line's place is not taken from
+// its address. It is its number in the shader, scrambled by the shader's address:
+// shaders spread out, and one of up to 8 KiB never evicts itself.
+//
 // Instructions are checked as they are filled. Each is stored with the unit that
 // it needs and with the one that its successor in the line needs, from which the
 // scheduler knows not to pick a warp whose unit is busy.
@@ -21,7 +25,8 @@ module tsr_core_icache
     output logic filling_o,
 
     input logic        valid_i,
-    input logic [31:3] addr_i,
+    input logic [31:6] code_i,
+    input logic [15:0] pc_i,
 
     output logic     hit_o,
     output fetched_t fetched_o,
@@ -32,13 +37,14 @@ module tsr_core_icache
     input  rd_rsp_t rd_rsp_i
 );
   typedef struct packed {
-    logic [31:13] tag;
-    logic [12:6]  index;
+    logic [31:6] tag;
+    logic [6:0]  index;
   } line_t;
 
   line_t line1_q, line2_q, fill_q;
   logic valid1_q, filling1_q, wanted2_q, tag_valid;
-  logic [31:13] tag;
+  logic [31:6] tag;
+  logic [6:0] index;
   fetched_t word, filled;
 
   // A beat waits in held_q for its successor.
@@ -46,7 +52,11 @@ module tsr_core_icache
   logic holding_q, last_q, write;
   logic [2:0] beat_q;
 
-  assign rd_o  = '{addr: {fill_q, 3'b0}, len: 5'd7};
+  for (genvar i = 0; i < 7; i++) begin : g_index
+    assign index[i] = pc_i[3+i] ^ code_i[6+i] ^ code_i[19-i] ^ code_i[26-i];
+  end
+
+  assign rd_o  = '{addr: {fill_q.tag, 3'b0}, len: 5'd7};
   assign write = last_q || (holding_q && rd_rsp_i.valid);
 
   always_comb begin
@@ -69,7 +79,7 @@ module tsr_core_icache
     automatic logic blocked = filling1_q && line1_q.index == fill_q.index;
 
     valid1_q   <= valid_i;
-    line1_q    <= addr_i[31:6];
+    line1_q    <= '{tag: code_i + 26'(pc_i[15:3]), index: index};
     filling1_q <= filling_o;
 
     hit_o      <= hit && !blocked;
@@ -128,7 +138,7 @@ module tsr_core_icache
       .waddr_i(fill_q.index),
       .wdata_i({!flushing_o, fill_q.tag}),
       .re_i   (valid_i),
-      .raddr_i(addr_i[12:6]),
+      .raddr_i(index),
       .rdata_o({tag_valid, tag})
   );
 
@@ -141,7 +151,7 @@ module tsr_core_icache
       .waddr_i({fill_q.index, beat_q}),
       .wdata_i(filled),
       .re_i   (valid_i),
-      .raddr_i(addr_i[12:3]),
+      .raddr_i({index, pc_i[2:0]}),
       .rdata_o(word)
   );
 endmodule

@@ -33,18 +33,15 @@ module tsr_core_operands
     input logic          sfu_result_i,
 
     // StageRead
-    input  logic [63:0] uniform_i,
-    output logic [2:0]  read_o,
-    output reg_addr_t   read_addr_o[3],
+    input  logic [63:0]     uniform_i,
+    output logic [2:0]      read_o,
+    output reg_addr_t [2:0] read_addr_o,
 
     // StageSelect
-    output operand_ctl_t operand_o [3],
-    output logic [31:0]  constant_o[WarpThreads/4][3]
+    output operand_ctl_t [2:0] operand_o,
+    output logic [31:0]        constant_o[WarpThreads/4][3]
 );
   localparam int Quads = WarpThreads / 4;
-
-  // 5120.5, less the 1024 that goes with the coordinate; and that field.
-  localparam logic [31:0] PixelBase = 32'h45800400, PixelField = 32'h007ff000;
 
   logic [27:4] thread, thread0_q;
   logic [31:8] records, records0_q;
@@ -55,7 +52,7 @@ module tsr_core_operands
   from_e from1_q[3];
   logic [2:0] abs1_q, neg1_q;
   logic [31:0] shared[3];
-  logic [2:0] from_pair;
+  logic [2:0] from_pair, from_x, from_y;
   logic unused;
 
   assign unused = ^{launched_i.ctx, launched_i.run, launched_i.live, instr_i[31:7]};
@@ -106,6 +103,8 @@ module tsr_core_operands
 
     for (int i = 0; i < 3; i++) begin
       from_pair[i] = fixed1_q[i] && from1_q[i] inside {FromLo, FromHi};
+      from_x[i] = fixed1_q[i] && (from1_q[i] == FromPixelX || (pixel1_q && from1_q[i] == FromLo));
+      from_y[i] = fixed1_q[i] && (from1_q[i] == FromPixelY || (pixel1_q && from1_q[i] == FromHi));
       if (from_pair[i]) shared[i] = from1_q[i] == FromHi ? pair[63:32] : pair[31:0];
       else shared[i] = fixed1_q[i] ? fixed_value(from1_q[i]) : '0;
     end
@@ -117,8 +116,8 @@ module tsr_core_operands
       for (int i = 0; i < 3; i++) begin
         operand_o[i] <= '{
             own: !fixed1_q[i] || from1_q[i] == FromSfu,
-            add_x: from_pair[i] && pixel1_q && from1_q[i] == FromLo,
-            add_y: from_pair[i] && pixel1_q && from1_q[i] == FromHi,
+            add_x: from_x[i],
+            add_y: from_y[i],
             add_index: from_pair[i] && indexed1_q && from1_q[i] == FromLo,
             abs: abs1_q[i],
             neg: neg1_q[i]
@@ -140,7 +139,7 @@ module tsr_core_operands
         for (int i = 0; i < 3; i++) begin
           automatic logic [31:0] word = shared[i];
 
-          if (pixel1_q && from_pair[i]) begin
+          if (from_x[i] || from_y[i]) begin
             word[22:12] = (word[22:12] & {y[9], !y[9], y[8:0]}) | (~word[22:12] & {x[9], !x[9], x[8:0]});
           end
           shared2_q[i] <= word;

@@ -132,12 +132,14 @@ package tsr_core_pkg;
     logic [7:0] from;
   } source_t;
 
-  // The low bits of a source that is not a register. The first three are the
+  // The low bits of a source that is not a register. The first five are the
   // instruction set's; the others make one opcode out of another.
-  typedef enum logic [2:0] {
+  typedef enum logic [3:0] {
     FromLo,
     FromHi,
     FromZero,
+    FromPixelX,
+    FromPixelY,
     FromOne,
     FromAllOnes,
     FromFloatOne,
@@ -146,11 +148,16 @@ package tsr_core_pkg;
   } from_e;
 
   function automatic source_t fixed_source(from_e from);
-    return '{abs: 1'b0, neg: 1'b0, from: {5'b10000, from}};
+    return '{abs: 1'b0, neg: 1'b0, from: {4'b1000, from}};
   endfunction
+
+  // 5120.5, less the 1024 that goes with a quad's coordinate; and where that goes.
+  localparam logic [31:0] PixelBase = 32'h45800400, PixelField = 32'h007ff000;
 
   function automatic logic [31:0] fixed_value(from_e from);
     case (from)
+      FromPixelX: return PixelBase;
+      FromPixelY: return PixelBase | PixelField;
       FromOne: return 32'h1;
       FromAllOnes, FromSfu: return '1;
       FromFloatOne: return 32'h3f800000;
@@ -168,6 +175,15 @@ package tsr_core_pkg;
     logic abs;
     logic neg;
   } operand_ctl_t;
+
+  // What all the lanes are told about their RAMs and operands.
+  typedef struct packed {
+    logic [2:0]         read;         // StageRead
+    reg_addr_t [2:0]    read_addr;
+    operand_ctl_t [2:0] operand;      // StageSelect
+    logic [3:0]         buffer_addr;  // StageMask
+    reg_addr_t          write_addr;   // StageWrite
+  } lane_ctl_t;
 
   // -------------------------------------------------------------------- ALU
 
@@ -251,16 +267,16 @@ package tsr_core_pkg;
     return i.dist_ inside {2'd1, 2'd2} ? WakeEarly : WakeAtIssue;
   endfunction
 
-  function automatic logic legal_source(logic [7:0] from, logic allow_pair);
-    return !from[7] || from == 8'(SrcZero) || (allow_pair && from[6:1] == '0);
+  function automatic logic legal_source(logic [7:0] from, logic allow_any);
+    return !from[7] || from == 8'(SrcZero) || (allow_any && from <= 8'(SrcPixelY));
   endfunction
 
   function automatic logic legal(instr_alu_t i);
     instr_mem_t mem = i;
     instr_tex_t tex = i;
-    logic pairs = !op_unit_mem(i.op);
-    logic sources = (!uses_a(i.op) || legal_source(i.a, pairs)) &&
-        (!uses_b(i.op) || legal_source(i.b, pairs)) && (!uses_c(i.op) || legal_source(i.c, pairs));
+    logic any = !op_unit_mem(i.op);
+    logic sources = (!uses_a(i.op) || legal_source(i.a, any)) &&
+        (!uses_b(i.op) || legal_source(i.b, any)) && (!uses_c(i.op) || legal_source(i.c, any));
     logic pair = i.space == SpaceImm || (i.index[11:7] == '0 &&
         (i.space != SpaceSpecial || (i.index[6:2] == '0 && special_valid(special_e'(i.index[1:0])))));
 

@@ -18,29 +18,20 @@ module tsr_lane
     /* verilator public_flat_rd_on */
     input logic [3:0] thread_i,
 
-    input alu_ctl_t ctl_i[StageRead:StageWrite],
-
-    // StageRead
-    input logic [2:0] read_i,
-    input reg_addr_t  read_addr_i[3],
+    input alu_ctl_t  ctl_i[StageRead:StageWrite],
+    input lane_ctl_t lane_i,
 
     // StageSelect
-    input operand_ctl_t operand_i   [3],
-    input logic [31:0]  constant_i  [3],
-    input logic [31:0]  sfu_result_i,
+    input logic [31:0] constant_i[3],
+    input logic [31:0] sfu_result_i,
 
     // StageOperands
     output logic [31:0] a_o,
     output logic [31:0] b_o,
     output logic [31:0] c_o,
 
-    // StageMask
-    output logic       a_zero_o,
-    input  logic [3:0] buffer_read_addr_i,
-
-    // StageWrite
-    input logic      write_i,
-    input reg_addr_t write_addr_i,
+    output logic a_zero_o,  // in StageMask
+    input  logic write_i,   // in StageWrite
 
     input logic        buffer_write_i,
     input logic [3:0]  buffer_write_addr_i,
@@ -59,10 +50,10 @@ module tsr_lane
     ) u_registers (
         .clk_i,
         .we_i   (write_i),
-        .waddr_i(write_addr_i),
+        .waddr_i(lane_i.write_addr),
         .wdata_i(result),
-        .re_i   (read_i[i] || !SkipIdleStages),
-        .raddr_i(read_addr_i[i]),
+        .re_i   (lane_i.read[i] || !SkipIdleStages),
+        .raddr_i(lane_i.read_addr[i]),
         .rdata_o(stored[i])
     );
   end
@@ -75,7 +66,7 @@ module tsr_lane
       .we_i   (buffer_write_i),
       .waddr_i(buffer_write_addr_i),
       .wdata_i(buffer_data_i),
-      .raddr_i(buffer_read_addr_i),
+      .raddr_i(lane_i.buffer_addr),
       .rdata_o(returned)
   );
 
@@ -83,7 +74,7 @@ module tsr_lane
       .clk_i,
       .ctl_i,
       .thread_i,
-      .operand_i,
+      .operand_i (lane_i.operand),
       .stored_i  (stored),
       .constant_i,
       .sfu_result_i,

@@ -121,6 +121,14 @@ special_word(const struct tsr_model_warp *warp, enum tsr_special special, bool h
    }
 }
 
+static void
+read_special(const struct tsr_model_warp *warp, enum tsr_special special, bool high,
+             uint32_t *restrict to)
+{
+   tsr_foreach_thread (i)
+      to[i] = special_word(warp, special, high, i);
+}
+
 static inline void
 read_pair(const struct machine *m, const struct tsr_model_instr *instr, bool high,
           uint32_t *restrict to)
@@ -136,8 +144,7 @@ read_pair(const struct machine *m, const struct tsr_model_instr *instr, bool hig
             to[4 * q + i] = value;
       }
    } else if (instr->space == TSR_SPACE_SPECIAL) {
-      tsr_foreach_thread (i)
-         to[i] = special_word(m->warp, instr->index, high, i);
+      read_special(m->warp, instr->index, high, to);
    } else {
       uint32_t value =
          instr->space == TSR_SPACE_IMM ? instr->imm[high] : m->context->uniforms[word];
@@ -159,6 +166,8 @@ read_source(const struct machine *m, const struct tsr_model_instr *instr, unsign
       values = read_register(m, source.from);
    else if (source.from == TSR_SRC_ZERO)
       values = zero;
+   else if (source.from > TSR_SRC_ZERO)
+      read_special(m->warp, TSR_SPECIAL_PIXEL, source.from == TSR_SRC_PIXEL_Y, buffer);
    else
       read_pair(m, instr, source.from == TSR_SRC_HI, buffer);
 

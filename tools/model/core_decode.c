@@ -146,7 +146,7 @@ tsr_model_decode(uint64_t bits, struct tsr_model_instr *instr)
    if (!decode_format(&decoded, info))
       return false;
    for (unsigned i = 0; i < 3; i++) {
-      if (decoded.src[i].from > TSR_SRC_ZERO)
+      if (decoded.src[i].from > TSR_SRC_PIXEL_Y)
          return false;
    }
 

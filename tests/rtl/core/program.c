@@ -174,7 +174,7 @@ random_pair(const struct builder *b, enum tsr_space *space, uint32_t *index)
 static unsigned
 random_source(void)
 {
-   return tb_below(4) ? tb_below(DATA) : LO + tb_below(3);
+   return tb_below(4) ? tb_below(DATA) : LO + tb_below(tb_below(2) ? 2 : 5);
 }
 
 static void

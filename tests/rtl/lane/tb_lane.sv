@@ -30,7 +30,7 @@ module tb_lane
   alu_ctl_t ctl[StageRead:StageWrite];
   case_t cases[StageRead:StageWrite];
   logic [31:0] steered[3], constant[3], result[2];
-  operand_ctl_t steering[3], operand[3];
+  operand_ctl_t [2:0] steering, operand;
 
   for (genvar i = 0; i < 2; i++) begin : g_alu
     logic [31:0] unused_a, unused_b, unused_c;
