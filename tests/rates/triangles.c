@@ -22,7 +22,7 @@
 /* What one triangle adds to a pixel. */
 #define INK 0x44332211
 
-_Static_assert(TRIANGLES * CELL * CELL == 2 * WIDTH * HEIGHT, "the mesh fills the target");
+_Static_assert(2 * WIDTH * HEIGHT == TRIANGLES * CELL * CELL, "the mesh fills the target");
 
 unsigned failures;
 
