@@ -32,7 +32,7 @@ static void
 print_constant(FILE *out, uint32_t bits, bool is_float)
 {
    const float value = tsr_bits_float(bits);
-   const double scaled = fabs(value) * 1e6;
+   const double scaled = fabsf(value) * 1e6;
 
    if (bits == 0 || (!is_float && (int32_t)bits >= INT16_MIN && (int32_t)bits <= UINT16_MAX)) {
       fprintf(out, "%" PRId32, (int32_t)bits);

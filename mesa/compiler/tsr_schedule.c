@@ -19,6 +19,7 @@
 
 /* Registers left free, so that vectors find room without moves. */
 #define HEADROOM 3
+static_assert(HEADROOM >= TSR_MAX_VECTOR - 2, "it also covers the unused words of a load");
 
 /* In clocks, for a warp that has the core to itself. */
 static const struct {
@@ -50,6 +51,7 @@ struct scheduler {
    struct node **defs;  /* NULL if defined in another block */
    unsigned *uses_left; /* in this block */
 
+   int pressure;
    unsigned stores_done, accesses_done;
    unsigned clock, unit_ready[TSR_UNIT_FLOW];
 };
@@ -139,6 +141,7 @@ source_order(const struct scheduler *s)
 static void
 rewind_block(struct scheduler *s)
 {
+   s->pressure = s->pressure_in;
    s->stores_done = s->accesses_done = s->clock = 0;
    memset(s->unit_ready, 0, sizeof(s->unit_ready));
 
@@ -202,6 +205,7 @@ issue(struct scheduler *s, struct node *node)
    const unsigned start = start_clock(s, node);
 
    node->done = true;
+   s->pressure += growth(s, node);
    s->clock = start + ISSUE_INTERVAL;
    s->stores_done += is_store(node->instr);
    s->accesses_done += is_store(node->instr) || node->instr->ordered;
@@ -222,14 +226,13 @@ issue(struct scheduler *s, struct node *node)
 static int
 measure(struct scheduler *s, struct node **order)
 {
-   int pressure = s->pressure_in, peak = pressure;
+   int peak = s->pressure_in;
 
    rewind_block(s);
    for (unsigned i = 0; i < s->count; i++) {
-      pressure += growth(s, order[i]);
-      order[i]->pressure = pressure;
-      peak = MAX2(peak, pressure);
       issue(s, order[i]);
+      order[i]->pressure = s->pressure;
+      peak = MAX2(peak, s->pressure);
    }
    return peak;
 }
@@ -353,18 +356,28 @@ cost(const struct scheduler *s, const struct node *node)
    return stall + bonus - (tsr_instr_unit(node->instr) == TSR_UNIT_SFU);
 }
 
+/* A vector's unused words need registers too, if only for a moment. */
+static bool
+fits(const struct scheduler *s, const struct node *node, int spare)
+{
+   int needed = growth(s, node);
+
+   tsr_foreach_dst (node->instr, dst)
+      needed += dst->dies;
+   return needed <= MAX2(spare, 0);
+}
+
 static unsigned
 pick_for_latency(const struct scheduler *s, struct node **order, unsigned count, int limit)
 {
    unsigned best = 0, best_cost = cost(s, order[0]);
-   int passed = order[0]->pressure;
+   int passed = MAX2(s->pressure, order[0]->pressure);
 
    for (unsigned i = 1; i < MIN2(count, WINDOW) && best_cost > 0; i++) {
       const struct node *node = order[i];
 
       if ((i < NEAR_WINDOW || node->leads_to_memory) && is_ready(s, node) &&
-          cost(s, node) < best_cost &&
-          (growth(s, node) <= 0 || passed + growth(s, node) <= limit)) {
+          cost(s, node) < best_cost && fits(s, node, limit - passed)) {
          best = i;
          best_cost = cost(s, node);
       }

@@ -97,5 +97,11 @@ tsr_validate(struct tsr_program *program)
    tsr_compute_liveness(program);
    if (__bitset_count(list_first_entry(&program->blocks, struct tsr_block, link)->live_in, words))
       return "a value is used before it is defined";
+
+   tsr_foreach_block (program, block) {
+      if (program->usable_registers && !program->may_spill &&
+          block->pressure > program->usable_registers)
+         return "more values are live than there are registers";
+   }
    return NULL;
 }

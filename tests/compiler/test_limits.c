@@ -109,6 +109,30 @@ test_registers(void)
           "a cold branch spills instead of taking warps away");
 }
 
+/*
+ * The registers are full until a store frees four. The load after it must not
+ * be started any earlier.
+ */
+static void
+test_full_before_store(void)
+{
+   struct tsr_binary binary;
+   nir_def *values[32];
+
+   builder = begin_shader(MESA_SHADER_VERTEX);
+   values[0] = data_address(b, 0);
+   for (unsigned i = 1; i < ARRAY_SIZE(values); i++)
+      values[i] = nir_load_global(b, nir_iadd_imm(b, values[0], sizeof(uint32_t) * i), 4, 1, 32);
+   nir_store_global(b, values[0], 16, nir_vec(b, &values[1], 4), 0xf);
+
+   nir_def *hash = nir_load_global_constant(b, nir_iadd_imm(b, values[0], 200), 4, 1, 32);
+
+   for (unsigned i = 5; i < ARRAY_SIZE(values); i++)
+      hash = nir_ixor(b, nir_imul_imm(b, hash, 3), values[i]);
+   report(matches_interpreter(hash, &binary) && binary.registers == TSR_REGISTERS_32,
+          "scheduling keeps to the registers that were chosen");
+}
+
 static void
 test_uniforms(int count, bool from_memory, const char *name)
 {
@@ -194,6 +218,7 @@ main(void)
 {
    srandom(1);
    test_registers();
+   test_full_before_store();
    test_uniforms(250, false, "250 uniforms fit the table, with constants and pairs giving way");
    test_uniforms(USER_WORDS, true, "more come from memory");
    test_wild_indices();
