@@ -2,9 +2,9 @@
 #
 # OpenGL ES cases with analytic expectations, run through Mesa.
 
-build/tests/gl/cases: LDLIBS += -lEGL -lGLESv2 -lz
+build/tests/gl/cases: LDLIBS += -lEGL -lGLESv2 -lgbm -lz
 build/tests/gl/cases: $(call objects,$(wildcard tests/gl/*.c))
 	$(LINK)
 
-tests/gl/run: build/tests/gl/cases sim-model
+tests/gl/run: build/tests/gl/cases sim-model vm-model
 TESTS += tests/gl/run

@@ -60,12 +60,22 @@ barrier(struct pipe_context *pctx, UNUSED unsigned flags)
    tsr_flush_all(tsr_context(pctx), 0);
 }
 
-/* Shared images have no private state to resolve, and there are no queries to pause. */
+/* The image is about to be shared, and others know only the linear layout. */
 static void
-flush_resource(UNUSED struct pipe_context *pctx, UNUSED struct pipe_resource *resource)
+flush_resource(struct pipe_context *pctx, struct pipe_resource *resource)
 {
+   struct tsr_resource *rsrc = tsr_resource(resource);
+
+   if (rsrc->layout == TSR_LAYOUT_LINEAR)
+      return;
+
+   tsr_flush_conflicts(tsr_context(pctx), NULL, rsrc->bo, TSR_READ, "its target is shared");
+
+   if (!tsr_resource_make_linear(rsrc))
+      mesa_loge("tessera: cannot prepare an image for sharing");
 }
 
+/* There are no queries to pause. */
 static void
 set_active_query_state(UNUSED struct pipe_context *pctx, UNUSED bool enable)
 {

@@ -3,6 +3,7 @@
 #include "tsr_resource.h"
 
 #include "drm-uapi/drm_fourcc.h"
+#include "util/format/u_format.h"
 #include "util/u_drm.h"
 #include "util/u_inlines.h"
 
@@ -93,6 +94,15 @@ tsr_resource_can_move(const struct tsr_resource *rsrc)
    return !rsrc->bo->shared && !(rsrc->base.flags & PIPE_RESOURCE_FLAG_MAP_PERSISTENT);
 }
 
+static void
+replace_bo(struct tsr_resource *rsrc, struct tsr_bo *bo)
+{
+   tsr_bo_unref(rsrc->bo);
+   rsrc->bo = bo;
+   rsrc->clear_map.valid = false;
+   p_atomic_inc(&bo->screen->move_count);
+}
+
 bool
 tsr_resource_move(struct tsr_resource *rsrc, bool keep_contents)
 {
@@ -117,10 +127,41 @@ tsr_resource_move(struct tsr_resource *rsrc, bool keep_contents)
          memcpy(to + start, from + start, end - start);
    }
 
-   tsr_bo_unref(rsrc->bo);
-   rsrc->bo = bo;
-   rsrc->clear_map.valid = false;
-   p_atomic_inc(&screen->move_count);
+   replace_bo(rsrc, bo);
+   return true;
+}
+
+bool
+tsr_resource_make_linear(struct tsr_resource *rsrc)
+{
+   struct tsr_screen *screen = tsr_screen(rsrc->base.screen);
+   struct tsr_resource linear = {.base = rsrc->base, .layout = TSR_LAYOUT_LINEAR};
+
+   tsr_lay_out(&linear);
+   linear.bo = tsr_bo_create(screen, linear.size, 0);
+
+   const uint8_t *from = tsr_bo_map(rsrc->bo);
+   uint8_t *to = linear.bo ? tsr_bo_map(linear.bo) : NULL;
+
+   if (!from || !to || !tsr_bo_wait(rsrc->bo, TSR_READ, true)) {
+      tsr_bo_unref(linear.bo);
+      return false;
+   }
+
+   for (unsigned l = 0; l <= rsrc->base.last_level; l++) {
+      const struct pipe_box box = {.width = (int)u_minify(rsrc->base.width0, l),
+                                   .height = (int)u_minify(rsrc->base.height0, l)};
+
+      for (unsigned layer = 0; layer < rsrc->base.array_size; layer++) {
+         tsr_read_blocks(to + tsr_image_offset(&linear, l, layer), linear.levels[l].stride,
+                         from + tsr_image_offset(rsrc, l, layer), rsrc->levels[l].stride,
+                         util_format_get_blocksize(rsrc->base.format), &box);
+      }
+   }
+
+   rsrc->layout = TSR_LAYOUT_LINEAR;
+   tsr_lay_out(rsrc);
+   replace_bo(rsrc, linear.bo);
    return true;
 }
 

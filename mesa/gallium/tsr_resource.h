@@ -71,6 +71,9 @@ struct tsr_resource *tsr_resource_alloc(struct pipe_screen *screen,
 bool tsr_resource_move(struct tsr_resource *rsrc, bool keep_contents);
 bool tsr_resource_can_move(const struct tsr_resource *rsrc);
 
+/* Moves an image out of the block layout. No batch may be drawing to it. */
+bool tsr_resource_make_linear(struct tsr_resource *rsrc);
+
 /* Fills in the levels and sizes for rsrc->layout. */
 void tsr_lay_out(struct tsr_resource *rsrc);
 

@@ -83,7 +83,6 @@ create_sampler_view(struct pipe_context *pctx, struct pipe_resource *resource,
    const unsigned height = u_minify(resource->height0, templ->u.tex.first_level);
    const struct tsr_texture fields = {
       .format = tsr_texel_format_of(templ->format),
-      .layout = tsr_resource(resource)->layout,
       .swizzle_r = swizzle[0],
       .swizzle_g = swizzle[1],
       .swizzle_b = swizzle[2],
@@ -91,7 +90,6 @@ create_sampler_view(struct pipe_context *pctx, struct pipe_resource *resource,
       .last_level = templ->u.tex.last_level - templ->u.tex.first_level,
       .max_x = width - 1,
       .max_y = height - 1,
-      .layer_stride = tsr_resource(resource)->layer_stride / LAYER_STRIDE_UNIT,
    };
    tsr_texture_pack(view->words, &fields);
 
@@ -145,8 +143,15 @@ pack_descriptor(struct tsr_batch *batch, uint32_t *words, const struct tsr_sampl
    struct tsr_resource *rsrc = tsr_resource(view->base.texture);
    const uint32_t base = tsr_batch_read(batch, rsrc);
 
+   /* These can change while the view lives. */
+   const struct tsr_texture memory = {
+      .layout = rsrc->layout,
+      .layer_stride = rsrc->layer_stride / LAYER_STRIDE_UNIT,
+   };
+   tsr_texture_pack(words, &memory);
+
    for (unsigned i = 0; i < ARRAY_SIZE(view->words); i++)
-      *words++ = view->words[i] | sampler->words[i];
+      *words++ |= view->words[i] | sampler->words[i];
 
    for (unsigned l = view->base.u.tex.first_level; l <= view->base.u.tex.last_level; l++) {
       const struct tsr_texture_level level = {

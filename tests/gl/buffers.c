@@ -2,8 +2,6 @@
 /* Vertex formats, and buffers that change while draws that read them are queued. */
 #include <string.h>
 
-#include <EGL/egl.h>
-
 #include "harness.h"
 
 static void
@@ -88,12 +86,10 @@ replace_part(size_t size, const struct vertex *strip)
 static void
 write_mapped(size_t size, const struct vertex *strip)
 {
-   PFNGLMAPBUFFEROESPROC map = (PFNGLMAPBUFFEROESPROC)eglGetProcAddress("glMapBufferOES");
-   PFNGLUNMAPBUFFEROESPROC unmap = (PFNGLUNMAPBUFFEROESPROC)eglGetProcAddress("glUnmapBufferOES");
-
    (void)size;
-   memcpy(map(GL_ARRAY_BUFFER, GL_WRITE_ONLY_OES), strip, 4 * sizeof(*strip));
-   unmap(GL_ARRAY_BUFFER);
+   memcpy(CALL(GLMAPBUFFEROES, glMapBufferOES)(GL_ARRAY_BUFFER, GL_WRITE_ONLY_OES), strip,
+          4 * sizeof(*strip));
+   CALL(GLUNMAPBUFFEROES, glUnmapBufferOES)(GL_ARRAY_BUFFER);
 }
 
 /* A small buffer is copied to be changed, and a large one waited for. */

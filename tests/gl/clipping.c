@@ -42,6 +42,22 @@ planes(void)
       check_triangle(triangles[i].name, triangles[i].positions, 2);
 }
 
+/* With depth from zero to one, the near plane halves what would be wholly visible. */
+static void
+half_depth(void)
+{
+   struct vertex slope[4];
+
+   rect_strip(slope, WHOLE, 0.25f, GREEN);
+   slope[1].position[2] = slope[3].position[2] = 0.5f;
+
+   CALL(GLCLIPCONTROLEXT, glClipControlEXT)(GL_LOWER_LEFT_EXT, GL_ZERO_TO_ONE_EXT);
+   draw(GL_TRIANGLE_STRIP, slope, 4);
+   CALL(GLCLIPCONTROLEXT, glClipControlEXT)(GL_LOWER_LEFT_EXT, GL_NEGATIVE_ONE_TO_ONE_EXT);
+   expect_rect((struct rect){WIDTH / 2, 0, WIDTH, HEIGHT}, GREEN);
+   check("clip-half-depth", 0);
+}
+
 /* Clipped triangles keep their place among the others of their warp. */
 static void
 order(void)
@@ -95,6 +111,7 @@ not_finite(void)
 
 const struct test_case clip_cases[] = {
    {"clip-planes", planes},
+   {"clip-half-depth", half_depth},
    {"clip-order", order},
    {"clip-not-finite", not_finite},
    {0},

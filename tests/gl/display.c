@@ -3,8 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include <EGL/egl.h>
-
 #include "harness.h"
 
 #define MAX_OBJECTS 64

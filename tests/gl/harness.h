@@ -10,10 +10,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
 #include <GLES2/gl2.h>
 #include <GLES2/gl2ext.h>
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+
+/* An extension's function. */
+#define CALL(type, name) ((PFN##type##PROC)eglGetProcAddress(#name))
 
 /* Two tiles each way, the second of them partial; small enough for the gateware. */
 #define WIDTH  84
@@ -101,4 +106,4 @@ struct test_case {
 };
 
 extern const struct test_case buffer_cases[], clear_cases[], clip_cases[], fragment_cases[],
-   primitive_cases[], target_cases[], texture_cases[];
+   primitive_cases[], sharing_cases[], target_cases[], texture_cases[];

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Runs the cases whose names start with one of the arguments, or all of them. */
+/* Runs the cases whose names start with one of the arguments, or all but the sharing cases. */
 #include <stdio.h>
 #include <string.h>
 
@@ -7,7 +7,7 @@
 
 static const struct test_case *const groups[] = {
    clear_cases,   primitive_cases, clip_cases,   fragment_cases,
-   texture_cases, target_cases,    buffer_cases,
+   texture_cases, target_cases,    buffer_cases, sharing_cases,
 };
 
 static bool
@@ -17,7 +17,7 @@ is_selected(const char *name, char **prefixes)
       if (!strncmp(name, *prefix, strlen(*prefix)))
          return true;
    }
-   return !*prefixes;
+   return !*prefixes && strncmp(name, "share", strlen("share")) != 0;
 }
 
 int

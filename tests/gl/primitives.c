@@ -144,6 +144,23 @@ indices(void)
 }
 
 static void
+base_vertex(void)
+{
+   static const uint8_t order[] = {0, 1, 2, 3};
+   struct vertex v[3][4];
+
+   for (int i = 0; i < 3; i++)
+      rect_strip(v[i], (struct rect){4 + 26 * i, 4, 24, 30}, 0.5f, GREEN + i);
+
+   new_buffer(GL_ARRAY_BUFFER, v, sizeof(v));
+   point_at_vertices(NULL);
+   CALL(GLDRAWELEMENTSBASEVERTEXOES, glDrawElementsBaseVertexOES)
+   (GL_TRIANGLE_STRIP, 4, GL_UNSIGNED_BYTE, order, 8);
+   expect_rect((struct rect){56, 4, 24, 30}, GREEN + 2);
+   check("indices-base-vertex", 0);
+}
+
+static void
 points(void)
 {
    const struct vertex v[] = {vertex_at(0.5f, 0.5f, 0.5f, RED), vertex_at(64.3f, 31.7f, 0.5f, BLUE),
@@ -275,6 +292,7 @@ const struct test_case primitive_cases[] = {
    {"strip", strip},
    {"fan", fan},
    {"indices", indices},
+   {"indices-base-vertex", base_vertex},
    {"points", points},
    {"lines", lines},
    {"lines-outlines", line_outlines},

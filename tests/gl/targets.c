@@ -139,6 +139,23 @@ depth_texture(void)
    check("target-depth-texture", 0);
 }
 
+/* Discarding depth must not lose colour, nor the tests of draws that came before. */
+static void
+discarded_depth(void)
+{
+   const GLenum attachments[] = {on_surface ? GL_DEPTH_EXT : GL_DEPTH_ATTACHMENT,
+                                 on_surface ? GL_STENCIL_EXT : GL_STENCIL_ATTACHMENT};
+
+   glEnable(GL_DEPTH_TEST);
+   draw_rect(box, 0.25f, RED);
+   glFinish();
+   draw_rect(WHOLE, 0.5f, GREEN);
+   CALL(GLDISCARDFRAMEBUFFEREXT, glDiscardFramebufferEXT)(GL_FRAMEBUFFER, 2, attachments);
+   expect_rect(WHOLE, GREEN);
+   expect_rect(box, RED);
+   check("target-discarded-depth", 0);
+}
+
 static void
 cube_faces(void)
 {
@@ -195,6 +212,7 @@ const struct test_case target_cases[] = {
    {"target-without-alpha", without_alpha},
    {"target-narrow", narrow},
    {"target-depth-texture", depth_texture},
+   {"target-discarded-depth", discarded_depth},
    {"target-cube-faces", cube_faces},
    {"target-copy", copy_to_texture},
    {0},

@@ -1,0 +1,245 @@
+/* SPDX-License-Identifier: MIT */
+/* dma-bufs and sync files. These cases need the kernel driver, and so the virtual PC. */
+#include <fcntl.h>
+#include <gbm.h>
+#include <poll.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "harness.h"
+
+struct plane {
+   int fd, stride;
+};
+
+static void
+verdict(const char *name, bool passed)
+{
+   printf("%s %s\n", passed ? "ok" : "not ok", name);
+   failures += !passed;
+}
+
+/* Another open file, so the driver under test does not see what is written through it. */
+static struct gbm_bo *
+create_buffer(uint32_t format, unsigned width, unsigned height)
+{
+   static struct gbm_device *device;
+
+   if (!device)
+      device = gbm_create_device(open("/dev/dri/renderD128", O_RDWR | O_CLOEXEC));
+
+   return gbm_bo_create(device, width, height, format, GBM_BO_USE_LINEAR);
+}
+
+static void
+write_buffer(struct gbm_bo *bo, const void *pixels)
+{
+   const size_t row = gbm_bo_get_width(bo) * gbm_bo_get_bpp(bo) / 8;
+   void *transfer = NULL;
+   uint32_t stride;
+   uint8_t *map = gbm_bo_map(bo, 0, 0, gbm_bo_get_width(bo), gbm_bo_get_height(bo),
+                             GBM_BO_TRANSFER_WRITE, &stride, &transfer);
+
+   for (size_t y = 0; y < gbm_bo_get_height(bo); y++)
+      memcpy(map + y * stride, (const uint8_t *)pixels + y * row, row);
+
+   gbm_bo_unmap(bo, transfer);
+}
+
+static struct plane
+export_buffer(struct gbm_bo *bo)
+{
+   return (struct plane){gbm_bo_get_fd(bo), (int)gbm_bo_get_stride(bo)};
+}
+
+/* Makes a new texture of the planes, and closes them. Returns 0 if they are refused. */
+static GLuint
+import(GLenum target, uint32_t format, const struct plane *planes, int count)
+{
+   const struct plane *last = &planes[count - 1];
+
+   /* clang-format off */
+   const EGLint attributes[] = {
+      EGL_WIDTH, WIDTH, EGL_HEIGHT, HEIGHT, EGL_LINUX_DRM_FOURCC_EXT, (EGLint)format,
+      EGL_DMA_BUF_PLANE0_FD_EXT, planes->fd,
+      EGL_DMA_BUF_PLANE0_OFFSET_EXT, 0, EGL_DMA_BUF_PLANE0_PITCH_EXT, planes->stride,
+      count == 1 ? EGL_NONE : EGL_DMA_BUF_PLANE1_FD_EXT, last->fd,
+      EGL_DMA_BUF_PLANE1_OFFSET_EXT, 0, EGL_DMA_BUF_PLANE1_PITCH_EXT, last->stride, EGL_NONE,
+   };
+   /* clang-format on */
+   EGLImage image = CALL(EGLCREATEIMAGEKHR, eglCreateImageKHR)(
+      eglGetCurrentDisplay(), EGL_NO_CONTEXT, EGL_LINUX_DMA_BUF_EXT, NULL, attributes);
+
+   for (int i = 0; i < count; i++)
+      close(planes[i].fd);
+   if (!image)
+      return 0;
+
+   const GLuint texture = new_texture(target, GL_NEAREST);
+
+   CALL(GLEGLIMAGETARGETTEXTURE2DOES, glEGLImageTargetTexture2DOES)(target, image);
+   CALL(EGLDESTROYIMAGEKHR, eglDestroyImageKHR)(eglGetCurrentDisplay(), image);
+   return texture;
+}
+
+/* Without hints, video is BT.601 of narrow range. */
+static void
+nv12(void)
+{
+   static uint8_t luma[HEIGHT][WIDTH], chroma[HEIGHT / 2][WIDTH / 2][2];
+   struct gbm_bo *bos[] = {create_buffer(GBM_FORMAT_R8, WIDTH, HEIGHT),
+                           create_buffer(GBM_FORMAT_GR88, WIDTH / 2, HEIGHT / 2)};
+
+   for_each_pixel (x, y) {
+      luma[y][x] = 16 + random_word() % 220;
+      chroma[y / 2][x / 2][x % 2] = 16 + random_word() % 225;
+   }
+   write_buffer(bos[0], luma);
+   write_buffer(bos[1], chroma);
+
+   const struct plane planes[] = {export_buffer(bos[0]), export_buffer(bos[1])};
+
+   import(GL_TEXTURE_EXTERNAL_OES, GBM_FORMAT_NV12, planes, 2);
+   gbm_bo_destroy(bos[0]);
+   gbm_bo_destroy(bos[1]);
+
+   use_program(NULL, "#extension GL_OES_EGL_image_external : require\n"
+                     "precision highp float;\n"
+                     "uniform samplerExternalOES image;\n"
+                     "varying vec4 value;\n"
+                     "void main() { gl_FragColor = texture2D(image, value.xy); }");
+   draw_mapped_rect(WHOLE, 0, 0, 1, 1);
+
+   for_each_pixel (x, y) {
+      const uint8_t *uv = chroma[y / 2][x / 2];
+      const double l = (luma[y][x] - 16) / 219.0;
+      const double u = (uv[0] - 128) / 224.0, v = (uv[1] - 128) / 224.0;
+
+      expected[y][x].colour = rgba(l + 1.402 * v, l - 0.3441 * u - 0.7141 * v, l + 1.772 * u, 1);
+   }
+   check("share-nv12", 1);
+}
+
+/* A clear map would leave what the other writer put in the tiles. */
+static void
+other_writer(void)
+{
+   static uint32_t pixels[HEIGHT][WIDTH];
+   const struct rect box = {50, 20, 25, 18};
+   struct gbm_bo *bo = create_buffer(GBM_FORMAT_ABGR8888, WIDTH, HEIGHT);
+   const struct plane plane = export_buffer(bo);
+
+   new_framebuffer(import(GL_TEXTURE_2D, GBM_FORMAT_ABGR8888, &plane, 1), 0);
+   clear_to(BLUE);
+   glFlush();
+
+   for_each_pixel (x, y)
+      expected[y][x].colour = pixels[y][x] = random_word();
+
+   write_buffer(bo, pixels);
+   draw_rect(box, 0.5f, GREEN);
+   expect_rect(box, GREEN);
+   check("share-load", 0);
+
+   clear_to(BLUE);
+   glFlush();
+   write_buffer(bo, pixels);
+   clear_to(BLUE);
+   expect_rect(WHOLE, BLUE);
+   check("share-clear", 0);
+   gbm_bo_destroy(bo);
+}
+
+static void
+exported_texture(void)
+{
+   static uint32_t pixels[HEIGHT][WIDTH];
+   const struct rect box = {50, 20, 25, 18};
+   const GLuint texture = new_texture(GL_TEXTURE_2D, GL_NEAREST);
+   EGLDisplay display = eglGetCurrentDisplay();
+   struct plane plane = {-1, 0};
+   EGLint offset;
+
+   for_each_pixel (x, y)
+      expected[y][x].colour = pixels[y][x] = random_word();
+
+   /* It is sampled first, so that a view of it exists from before the export. */
+   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, WIDTH, HEIGHT, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+   use_fragment("gl_FragColor = texture2D(image, value.xy);");
+   draw_mapped_rect(WHOLE, 0, 0, 1, 1);
+
+   EGLImage image = eglCreateImage(display, eglGetCurrentContext(), EGL_GL_TEXTURE_2D,
+                                   (EGLClientBuffer)(uintptr_t)texture, NULL);
+   CALL(EGLEXPORTDMABUFIMAGEMESA, eglExportDMABUFImageMESA)
+   (display, image, &plane.fd, &plane.stride, &offset);
+   eglDestroyImage(display, image);
+
+   new_framebuffer(import(GL_TEXTURE_2D, GBM_FORMAT_ABGR8888, &plane, 1), 0);
+   glEnable(GL_SCISSOR_TEST);
+   glScissor(box.x, box.y, box.width, box.height);
+   clear_to(GREEN);
+   glDisable(GL_SCISSOR_TEST);
+
+   bind_main_target();
+   glBindTexture(GL_TEXTURE_2D, texture);
+   draw_mapped_rect(WHOLE, 0, 0, 1, 1);
+   expect_rect(box, GREEN);
+   check("share-exported-texture", 0);
+}
+
+static void
+bad_imports(void)
+{
+   static const int strides[] = {4 * WIDTH + 4, 64, 4096, 1 << 20};
+   struct gbm_bo *bo = create_buffer(GBM_FORMAT_ABGR8888, WIDTH, HEIGHT);
+   bool refused = true;
+
+   for (size_t i = 0; i < ARRAY_SIZE(strides); i++) {
+      const struct plane plane = {gbm_bo_get_fd(bo), strides[i]};
+      refused &= !import(GL_TEXTURE_2D, GBM_FORMAT_ABGR8888, &plane, 1);
+   }
+
+   gbm_bo_destroy(bo);
+   verdict("share-bad-strides", refused);
+}
+
+static void
+sync_files(void)
+{
+   EGLDisplay display = eglGetCurrentDisplay();
+
+   clear_to(RED);
+
+   EGLSync exported = eglCreateSync(display, EGL_SYNC_NATIVE_FENCE_ANDROID, NULL);
+   glFlush();
+
+   struct pollfd file = {
+      .fd = CALL(EGLDUPNATIVEFENCEFDANDROID, eglDupNativeFenceFDANDROID)(display, exported),
+      .events = POLLIN,
+   };
+   const EGLAttrib attributes[] = {EGL_SYNC_NATIVE_FENCE_FD_ANDROID, dup(file.fd), EGL_NONE};
+   EGLSync imported = eglCreateSync(display, EGL_SYNC_NATIVE_FENCE_ANDROID, attributes);
+   bool waited = true;
+
+   /* More waits than one job takes. */
+   for (int i = 0; i < 40; i++)
+      waited &= eglWaitSync(display, imported, 0);
+
+   draw_rect(WHOLE, 0.5f, GREEN);
+   glFinish();
+   verdict("share-sync-file", waited && poll(&file, 1, 0) == 1 && file.revents == POLLIN);
+
+   close(file.fd);
+   eglDestroySync(display, exported);
+   eglDestroySync(display, imported);
+}
+
+const struct test_case sharing_cases[] = {
+   {"share-nv12", nv12},
+   {"share-other-writer", other_writer},
+   {"share-exported-texture", exported_texture},
+   {"share-bad-strides", bad_imports},
+   {"share-sync-file", sync_files},
+   {0},
+};
