@@ -77,7 +77,8 @@ module tsr_alu_logic
     if (!SkipIdle || ctl_i[5].valid) begin
       automatic logic below_one = !exponent5_q[7] && !(&exponent5_q[6:0]);
 
-      logic6_q    <= ctl_i[5].logic_and ? b5_q & c5_q : ctl_i[5].logic_xor ? b5_q ^ c5_q : b5_q | c5_q;
+      logic6_q    <= ctl_i[5].logic_and ? b5_q & c5_q :
+                     ctl_i[5].logic_xor ? b5_q ^ c5_q : b5_q | c5_q;
       exponent6_q <= ctl_i[5].fract && flags5_q.sign && below_one ? ExponentOfOne : exponent5_q;
       order6_q    <= order5_q;
       flags6_q    <= flags5_q;

@@ -48,7 +48,7 @@ module tsr_alu_sum
   logic [7:0] coarse8_q;
   logic [2:0] fine8_q;
   logic drop_units8_q;
-  logic [4:3] shift9_q;
+  logic [4:2] shift9_q;
   logic [31:0] first10_q, second10_q;
   logic round10_q, underflow10_q, cancelled10_q;
   flags_t flags10_q;
@@ -62,7 +62,8 @@ module tsr_alu_sum
         automatic logic zero = cancelled10_q || underflow10_q;
         automatic logic nan = flags10_q.nan;
         automatic logic infinite = flags10_q.infinite || (!zero && &first10_q[30:24]);
-        automatic logic sign = flags10_q.sign && (infinite || !(cancelled10_q && flags10_q.subtract));
+        automatic logic plus_zero = cancelled10_q && flags10_q.subtract && !infinite;
+        automatic logic sign = flags10_q.sign && !plus_zero;
 
         if (ctl_i[10].sat) begin
           if (nan || flags10_q.sign || (zero && !infinite)) result = '0;
@@ -82,18 +83,18 @@ module tsr_alu_sum
   always_ff @(posedge clk_i) begin
     if (!SkipIdle || ctl_i[9].is_float) begin
       automatic logic [27:0] x = sum9_q;
-      automatic logic by_four = !ctl_i[9].whole && x[27:24] == '0;
+      automatic logic real_result = ctl_i[9].is_float && !ctl_i[9].whole;
       automatic logic by_two, by_one;
       automatic logic [8:0] exponent;
 
-      x        = by_four ? x << 4 : x;
+      x        = shift9_q[2] ? x << 4 : x;
       by_two   = !ctl_i[9].whole && x[27:26] == '0;
       x        = by_two ? x << 2 : x;
       by_one   = !x[27];
       x        = by_one ? x << 1 : x;
-      exponent = 9'(head9_q.exponent) - 9'({shift9_q, by_four, by_two, by_one});
+      exponent = 9'(head9_q.exponent) - 9'({shift9_q, by_two, by_one});
 
-      first10_q     <= side9_i | {1'b0, ctl_i[9].is_float && !ctl_i[9].whole ? exponent[7:0] : 8'b0, x[26:4]};
+      first10_q     <= side9_i | {1'b0, real_result ? exponent[7:0] : 8'b0, x[26:4]};
       second10_q    <= logic9_i | {8'b0, x[27], 23'b0};
       round10_q     <= x[3] && (x[4] || x[2:0] != '0);
       underflow10_q <= exponent[8];
@@ -110,7 +111,7 @@ module tsr_alu_sum
   always_ff @(posedge clk_i) begin
     if (!SkipIdle || ctl_i[8].is_float) begin
       automatic logic [27:0] x = sum8_q;
-      automatic logic by_sixteen, by_eight;
+      automatic logic by_sixteen, by_eight, by_four;
 
       // The whole part's mask is ones from the top down. coarse8_q[i] says that
       // they enter the i'th group of four bits, and fine8_q how far they go into
@@ -126,13 +127,15 @@ module tsr_alu_sum
       end
       if (ctl_i[8].truncate) x[2:0] = '0;
 
+      // Each step is decided from the unshifted sum, so none waits for a shift.
       by_sixteen = !ctl_i[8].whole && x[27:12] == '0;
+      by_eight   = !ctl_i[8].whole && x[27:20] == '0 && (x[19:12] != '0 || x[11:4] == '0);
+      by_four    = by_sixteen ? (by_eight ? x[3:0] == '0 : x[11:8] == '0) :
+                                (by_eight ? x[19:16] == '0 : x[27:24] == '0);
       x          = by_sixteen ? x << 16 : x;
-      by_eight   = !ctl_i[8].whole && x[27:20] == '0;
-      x          = by_eight ? x << 8 : x;
 
-      sum9_q   <= x;
-      shift9_q <= {by_sixteen, by_eight};
+      sum9_q   <= by_eight ? x << 8 : x;
+      shift9_q <= {by_sixteen, by_eight, by_four && !ctl_i[8].whole};
       head9_q  <= head8_q;
     end
   end
@@ -144,20 +147,23 @@ module tsr_alu_sum
       automatic logic [27:0] larger = {1'b0, larger7_q, {3{ctl_i[7].floor && head7_q.flags.sign}}};
       automatic logic [25:0] x = {smaller7_q, 2'b0};
       automatic logic sticky = 1'b0;
+      automatic logic [27:0] smaller;
 
       for (int i = 4; i >= 0; i--) begin
         sticky |= distance7_q[i] && (x & ~({26{1'b1}} << 2 ** i)) != '0;
         x = distance7_q[i] ? x >> 2 ** i : x;
       end
+      smaller = {1'b0, x, sticky} ^ {28{subtract}};
 
-      sum8_q  <= ctl_i[7].is_float ? larger + ({1'b0, x, sticky} ^ {28{subtract}}) + 28'(subtract) : '0;
+      sum8_q  <= ctl_i[7].is_float ? larger + smaller + 28'(subtract) : '0;
       head8_q <= head7_q;
     end
 
     // At 2.0 the whole part takes one bit of the fraction, and one more at each doubling.
     if (!SkipIdle || ctl_i[7].fract) begin
       automatic logic two_or_more = ctl_i[7].fract && head7_q.exponent[7];
-      automatic logic [7:0] coarse = head7_q.exponent[6:5] != '0 ? '1 : ~(8'hfe << head7_q.exponent[4:2]);
+      automatic logic [7:0] coarse =
+          head7_q.exponent[6:5] != '0 ? '1 : ~(8'hfe << head7_q.exponent[4:2]);
 
       drop_units8_q <= two_or_more || (ctl_i[7].fract && &head7_q.exponent[6:0]);
       coarse8_q     <= two_or_more ? coarse : '0;

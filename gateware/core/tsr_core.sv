@@ -126,8 +126,14 @@ module tsr_core
   logic filling, halfway, jump, sfu_claim, request_room, response_room, retire_room;
   logic [2:0] mem_words;
 
-  assign wake_early = {issued[StageSelect].valid && issued[StageSelect].wake == WakeEarly, issued[StageSelect].warp};
-  assign wake_late  = {issued[StageWake].valid && issued[StageWake].wake == WakeLate, issued[StageWake].warp};
+  assign wake_early = '{
+          valid: issued[StageSelect].valid && issued[StageSelect].wake == WakeEarly,
+          warp: issued[StageSelect].warp
+      };
+  assign wake_late = '{
+          valid: issued[StageWake].valid && issued[StageWake].wake == WakeLate,
+          warp: issued[StageWake].warp
+      };
 
   tsr_core_scheduler u_scheduler (
       .clk_i,
@@ -344,9 +350,11 @@ module tsr_core
   assign idle_o = no_warps && ctx_load_ready_o && !filling && request_idle && retire_idle;
 
   // The two halves of a store count as one instruction.
-  assign event_alu_o = issued[StageRead].valid && !(issued[StageRead].need == NeedMem && issued[StageRead].second_half);
+  assign event_alu_o = issued[StageRead].valid &&
+      !(issued[StageRead].need == NeedMem && issued[StageRead].second_half);
   assign event_core_stall_o = !no_warps && !issued[StageRead].valid;
 
   assert property (@(posedge clk_i) disable iff (rst_i)
-      issuing.valid && issuing.need == NeedRetire |-> !sfu_pending[issuing.warp] && !mem_pending[issuing.warp]);
+      issuing.valid && issuing.need == NeedRetire |->
+      !sfu_pending[issuing.warp] && !mem_pending[issuing.warp]);
 endmodule

@@ -42,14 +42,17 @@ module tsr_core_contexts
   ctx_t ctx_q;
   logic [31:3] addr_q;
   logic [6:0] unasked_q, last_q, index_q;  // the first two are counts, less one
+  logic [7:0] pairs;
   logic [6:0] last;
   logic [4:0] room;
   logic final_burst;
 
   assign load            = load_valid_i && !busy_q;
   assign load_ready_o    = !busy_q;
-  assign launch_loaded_o = !(busy_q && ctx_q == launch_ctx_i) && !(load_valid_i && load_i.ctx == launch_ctx_i);
-  assign last            = load_i.shader.uniform_pairs[7] ? '1 : load_i.shader.uniform_pairs[6:0] - 1'b1;
+  assign launch_loaded_o = !(busy_q && ctx_q == launch_ctx_i) &&
+      !(load_valid_i && load_i.ctx == launch_ctx_i);
+  assign pairs           = load_i.shader.uniform_pairs;
+  assign last            = pairs[7] ? '1 : pairs[6:0] - 1'b1;
   assign unused          = ^{load_i.shader, rd_rsp_i.last};
 
   // A burst ends at a multiple of 256 bytes, so it stays in its page.
@@ -74,8 +77,8 @@ module tsr_core_contexts
       unasked_q <= last;
       last_q    <= last;
       index_q   <= '0;
-      busy_q    <= load_i.shader.uniform_pairs != '0;
-      asking_q  <= load_i.shader.uniform_pairs != '0;
+      busy_q    <= pairs != '0;
+      asking_q  <= pairs != '0;
     end
     if (rst_i) begin
       busy_q   <= 1'b0;

@@ -52,7 +52,8 @@ module tsr_core_flow
       default: jump_o <= may_jump(issued_i[5].op) && !any_active;
     endcase
 
-    fresh_q <= (fresh_q & ~(warps_t'(flow5_q) << issued_i[5].warp)) | warps_t'(launch_i.valid) << launch_i.warp;
+    fresh_q <= (fresh_q & ~(warps_t'(flow5_q) << issued_i[5].warp)) |
+        warps_t'(launch_i.valid) << launch_i.warp;
   end
 
   // Stage 4: each thread adds the same step to its depth, or does not.
@@ -65,9 +66,10 @@ module tsr_core_flow
 
       for (int t = 0; t < WarpThreads; t++) begin
         automatic depth_t depth = depths4_q[t];
-        automatic logic [$bits(depth_t):0] sum = depth + step4_q;
-        automatic logic moves;
+        automatic depth_t sum;
+        automatic logic carry, moves;
 
+        {carry, sum} = depth + step4_q;
         case (op)
           OpIf: moves = nested4_q[t] || !condition[t];
           OpPush: moves = nested4_q[t];
@@ -75,7 +77,7 @@ module tsr_core_flow
           default: moves = op == OpPop;
         endcase
 
-        if (moves) depth = sum[$bits(depth_t)] != down4_q ? {$bits(depth_t){!down4_q}} : depth_t'(sum);
+        if (moves) depth = carry == down4_q ? sum : down4_q ? '0 : '1;
         if (op inside {OpElse, OpLoop} && depths4_q[t][$bits(depth_t)-1:1] == '0) begin
           depth[0] = op == OpElse && !nested4_q[t];
         end
@@ -104,7 +106,8 @@ module tsr_core_flow
       discarded4_q <= fresh ? '0 : discarded;
       depths4_q    <= fresh ? '0 : depths;
       down4_q      <= issued_i[3].op == OpPop && levels != '0;
-      step4_q      <= issued_i[3].op == OpIf ? depth_t'(1) : issued_i[3].op == OpPop ? -levels : levels;
+      step4_q      <= issued_i[3].op == OpIf ? depth_t'(1) :
+                      issued_i[3].op == OpPop ? -levels : levels;
     end
   end
 

@@ -71,14 +71,15 @@ module tsr_core_issue
 
   assign flow       = word.instr;
   assign unused     = ^flow;
-  assign go         = issue_q.valid && hit && word.legal && (word.need == NeedNone || word.need == issue_q.booked);
+  assign go         = issue_q.valid && hit && word.legal &&
+      (word.need == NeedNone || word.need == issue_q.booked);
   assign first_half = word.twice && !halfway_o;
   assign done       = go && !first_half;
   assign next_pc    = !done ? issue_q.pc : flow.op == OpJump ? flow.target : issue_q.pc + 1'b1;
   assign then_need  = done ? word.next_need : word.need;
 
   assign sfu_start_o = '{valid: go && word.need == NeedSfu, warp: issue_q.warp};
-  assign mem_start_o = '{valid: go && word.need == NeedMem && word.instr.op != OpStore, warp: issue_q.warp};
+  assign mem_start_o = '{valid: go && word.instr.op inside {OpLoad, OpTex}, warp: issue_q.warp};
 
   // A warp keeps its registers until all that is coming to them has come.
   assign outcome_o = '{

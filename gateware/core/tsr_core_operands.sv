@@ -86,7 +86,8 @@ module tsr_core_operands
       indexed1_q <= space == SpaceSpecial && special != SpecialPixel;
 
       case (space)
-        SpaceImm: direct1_q <= {32'($signed(instr_i.index)), instr_i.index, long_imm ? instr_i[51:32] : 20'b0};
+        SpaceImm:
+        direct1_q <= {32'($signed(instr_i.index)), instr_i.index, long_imm ? instr_i[51:32] : 20'b0};
         SpaceSpecial:
         case (special)
           SpecialPixel: direct1_q <= {PixelBase | PixelField, PixelBase};
@@ -140,7 +141,8 @@ module tsr_core_operands
           automatic logic [31:0] word = shared[i];
 
           if (from_x[i] || from_y[i]) begin
-            word[22:12] = (word[22:12] & {y[9], !y[9], y[8:0]}) | (~word[22:12] & {x[9], !x[9], x[8:0]});
+            word[22:12] = (word[22:12] & {y[9], !y[9], y[8:0]}) |
+                (~word[22:12] & {x[9], !x[9], x[8:0]});
           end
           shared2_q[i] <= word;
         end

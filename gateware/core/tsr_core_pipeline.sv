@@ -37,7 +37,7 @@ module tsr_core_pipeline
     output reg_addr_t write_addr_o
 );
   write_t write_q[StageRead:StageWrite];
-  logic finish;
+  logic finish, from_mem;
 
   assign slot_free_o   = !sfu_write_i.valid && !(issued_i.valid && issued_i.writes);
   assign buffer_addr_o = write_q[StageMask].buffer;
@@ -45,8 +45,9 @@ module tsr_core_pipeline
   assign write_addr_o  = write_q[StageWrite].addr;
 
   assign finish        = write_q[StageWake].valid && write_q[StageWake].last;
-  assign sfu_finish_o  = '{valid: finish && !ctl_o[StageWake].returned, warp: write_q[StageWake].warp};
-  assign mem_finish_o  = '{valid: finish && ctl_o[StageWake].returned, warp: write_q[StageWake].warp};
+  assign from_mem      = ctl_o[StageWake].returned;
+  assign sfu_finish_o  = '{valid: finish && !from_mem, warp: write_q[StageWake].warp};
+  assign mem_finish_o  = '{valid: finish && from_mem, warp: write_q[StageWake].warp};
   assign mem_release_o = mem_finish_o.valid && write_q[StageWake].threads != '0;
 
   function automatic issued_t unless_reset(issued_t issued);
@@ -71,7 +72,7 @@ module tsr_core_pipeline
     for (int s = StageRead; s < StageWrite; s++) begin
       write = write_q[s];
       if (s == StageMask && !write.valid) begin
-        write.addr    = register_address(issued_o[StageMask].warp, issued_o[StageMask].span, issued_o[StageMask].dst);
+        write.addr    = destination(issued_o[StageMask]);
         write.threads = issued_o[StageMask].valid && issued_o[StageMask].writes ? active_i : '0;
       end
       write.valid &= !rst_i;

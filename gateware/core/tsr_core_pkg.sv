@@ -239,6 +239,10 @@ package tsr_core_pkg;
   // Each function looks only at the fields that concern it.
   /* verilator lint_off UNUSEDSIGNAL */
 
+  function automatic reg_addr_t destination(issued_t issued);
+    return register_address(issued.warp, issued.span, issued.dst);
+  endfunction
+
   function automatic logic uses_a(op_e op);
     return !(op inside {OpNop, OpMovi, OpJump, OpElse, OpPush, OpPop, OpLoop});
   endfunction
@@ -278,7 +282,7 @@ package tsr_core_pkg;
     logic sources = (!uses_a(i.op) || legal_source(i.a, any)) &&
         (!uses_b(i.op) || legal_source(i.b, any)) && (!uses_c(i.op) || legal_source(i.c, any));
     logic pair = i.space == SpaceImm || (i.index[11:7] == '0 &&
-        (i.space != SpaceSpecial || (i.index[6:2] == '0 && special_valid(special_e'(i.index[1:0])))));
+        (i.space != SpaceSpecial || i.index[6:0] <= 7'(SpecialSlot)));
 
     if (!sources) return 1'b0;
     if (op_format_imm(i.op)) return instr_imm_valid(i);

@@ -101,7 +101,8 @@ module tsr_core_request
   end
 
   // The quads that have an active thread, from the present one upwards.
-  assign quads = {|active5_q[15:12], |active5_q[11:8], |active5_q[7:4], |active5_q[3:0]} >> lane5_q[3:2];
+  assign quads = {|active5_q[15:12], |active5_q[11:8], |active5_q[7:4], |active5_q[3:0]} >>
+      lane5_q[3:2];
 
   assign beat = '{
           header: header5_q,

@@ -67,7 +67,8 @@ module tsr_core_response
 
   // An instruction without active threads sent no message, and gets no answer.
   assign next = head_valid && words_o == '0 && (unread_q != '0 || head.active == '0);
-  assign channel = current_q.words[0] ? 2'd0 : current_q.words[1] ? 2'd1 : current_q.words[2] ? 2'd2 : 2'd3;
+  assign channel = current_q.words[0] ? 2'd0 : current_q.words[1] ? 2'd1 :
+      current_q.words[2] ? 2'd2 : 2'd3;
 
   assign write_o = '{
           valid: words_o != '0 && slot_free_i,

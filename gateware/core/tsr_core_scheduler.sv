@@ -58,7 +58,8 @@ module tsr_core_scheduler
 
   assign pick_o = '{
           valid: grant_q != '0,
-          warp: {|(grant_q & 16'hff00), |(grant_q & 16'hf0f0), |(grant_q & 16'hcccc), |(grant_q & 16'haaaa)},
+          warp: {|(grant_q & 16'hff00), |(grant_q & 16'hf0f0),
+                 |(grant_q & 16'hcccc), |(grant_q & 16'haaaa)},
           one_hot: grant_q,
           booked: need_e'({|(grant_q & need_high_q), |(grant_q & need_low_q)})
       };

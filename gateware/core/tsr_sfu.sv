@@ -25,6 +25,7 @@ module tsr_sfu
 );
   localparam int Pairs = WarpThreads / 2;
   localparam int LaneStages = 9;
+  localparam logic [7:0] Unswizzled = {2'd3, 2'd2, 2'd1, 2'd0};
 
   // The clock, counted from an instruction's stage 0, in which its last pair of
   // results is complete; and the stage 0 of the slot that takes them.
@@ -56,7 +57,8 @@ module tsr_sfu
     if (start) begin
       source_q    <= a_i;
       source_op_q <= issued_i[StageOperands].op;
-      swizzle_q   <= issued_i[StageOperands].op == OpQuad ? issued_i[StageOperands].tail[9:2] : 8'he4;
+      swizzle_q   <= issued_i[StageOperands].op == OpQuad ?
+          issued_i[StageOperands].tail[9:2] : Unswizzled;
       busy_q      <= 1'b1;
     end
 
@@ -95,7 +97,7 @@ module tsr_sfu
   threads_t write_threads;
   warp_t write_warp;
 
-  assign dst = register_address(issued_i[StageMask].warp, issued_i[StageMask].span, issued_i[StageMask].dst);
+  assign dst = destination(issued_i[StageMask]);
   assign write_o = '{
           valid: age_q[Claimed],
           addr: write_addr,

@@ -211,6 +211,7 @@ run_load(struct machine *m, const struct tsr_model_instr *instr, const uint32_t 
       for (unsigned w = 0; w < 4; w++)
          result[w][i] = words[w];
    }
+   m->mem->counters[TSR_COUNTER_SAMPLES] += __builtin_popcount(m->active);
    for (unsigned w = 0; w < instr->words; w++)
       write_register(m, instr->dst + w, TSR_UNIT_MEM, result[w]);
 }

@@ -28,7 +28,8 @@ module tb_core
 
   state_e state = Reset;
   batch_e kind = BatchCalm;
-  int unsigned now = 0, progress = 0, pause = 0, step, warps, launched, beats, instructions, reset_at;
+  int unsigned now = 0, progress = 0, pause = 0;
+  int unsigned step, warps, launched, beats, instructions, reset_at;
   int unsigned faults = 0, fault_batches = 0;
   int unsigned shader_in[Contexts], last_user[Contexts];
 
@@ -150,7 +151,7 @@ module tb_core
       end
 
       Coefs: begin
-        coef <= '{valid: 1'b1, addr: coef_addr_t'(step), data: {batch_coef(2 * step + 1), batch_coef(2 * step)}};
+        coef <= {1'b1, coef_addr_t'(step), batch_coef(2 * step + 1), batch_coef(2 * step)};
         step <= step + 1;
         if (step < Contexts) {shader_in[step], last_user[step]} <= {32'hffffffff, 32'd0};
         if (step == 2 ** CoefBits - 1) begin
@@ -162,12 +163,15 @@ module tb_core
       default: begin
         if (load_ready) load_valid <= 1'b0;
         if (launch_ready) launch_valid <= 1'b0;
-        if ((!launch_valid || launch_ready) && launched < warps && (!rough || tb_chance(20))) offer();
+        if ((!launch_valid || launch_ready) && launched < warps) begin
+          if (!rough || tb_chance(20)) offer();
+        end
         instructions <= instructions + 32'(issue);
 
         if (retire_valid && retire_ready) begin
           for (int i = 0; i < 2; i++) begin
-            batch_retire(beats / 8, beats % 8 * 2 + i, retire.live[i], retire.a[i], retire.b[i], now);
+            batch_retire(beats / 8, beats % 8 * 2 + i, retire.live[i], retire.a[i], retire.b[i],
+                         now);
           end
           assert (retire.last == (beats % 8 == 7) && beats < 8 * launched)
           else $fatal(1, "a stray beat retired");

@@ -38,9 +38,9 @@ run(enum tsr_op op, float x)
 
 /* Relative, or absolute where the function crosses zero. Leaving its range counts as 1. */
 static double
-error(enum tsr_op op, float x)
+error(enum tsr_op op, float source)
 {
-   double y = run(op, x);
+   double x = source, y = run(op, source);
 
    switch (op) {
    case TSR_OP_RCP:

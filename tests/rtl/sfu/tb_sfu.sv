@@ -21,7 +21,8 @@ module tb_sfu
   logic [31:0] a[1:9];
   logic [31:0] result;
 
-  tsr_sfu_lane u_lane (.clk_i(clk), .valid_i(valid[8:1]), .op_i(op[1]), .a_i(a[1]), .result_o(result));
+  tsr_sfu_lane u_lane (
+      .clk_i(clk), .valid_i(valid[8:1]), .op_i(op[1]), .a_i(a[1]), .result_o(result));
 
   always_ff @(posedge clk) begin
     valid <= {valid[8:1], tb_chance(95)};
