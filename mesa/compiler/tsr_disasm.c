@@ -10,7 +10,10 @@
 #include "tsr_isa.h"
 
 const char *const tsr_special_word_names[TSR_SPECIAL_WORDS] = {
-   "pixel_x", "pixel_y", "thread", "records", "slot", "slot_hi",
+   [2 * TSR_SPECIAL_THREAD] = "thread",
+   "records",
+   [2 * TSR_SPECIAL_SLOT] = "slot",
+   "slot_hi",
 };
 
 /* A line being printed, which puts the commas between its operands. */
@@ -64,6 +67,8 @@ print_source(FILE *out, const struct tsr_isa_instr *instr, unsigned s)
    if (number)
       print_constant(out, pair ? tsr_isa_immediate_value(instr->index, high) : 0,
                      tsr_isa_reads_float(instr->op, s));
+   else if (src.code >= TSR_SRC_PIXEL_X)
+      fputs(src.code == TSR_SRC_PIXEL_X ? "pixel_x" : "pixel_y", out);
    else if (!pair)
       fprintf(out, "r%u", src.code);
    else if (instr->space == TSR_SPACE_SPECIAL)

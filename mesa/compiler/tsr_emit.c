@@ -75,6 +75,8 @@ convert_source(struct tsr_isa_instr *out, unsigned s, struct tsr_ref ref)
 
    if (ref.file == TSR_FILE_VALUE || ref.file == TSR_FILE_LOCATION) {
       out->src[s].code = ref.location;
+   } else if (ref.file == TSR_FILE_PIXEL) {
+      out->src[s].code = TSR_SRC_PIXEL_X + ref.index;
    } else if (ref.file >= TSR_FILE_IMMEDIATE) {
       out->src[s].code = ref.index % 2 ? TSR_SRC_HI : TSR_SRC_LO;
       out->space = ref.file - TSR_FILE_IMMEDIATE;

@@ -37,6 +37,8 @@ enum tsr_file {
    TSR_FILE_VALUE,    /* an SSA value */
    TSR_FILE_LOCATION, /* whatever is at `location`; only in the allocator's copies */
 
+   TSR_FILE_PIXEL, /* x or y, which need no pair */
+
    /* Words that need a place in the uniform table. Zero and short constants do not. */
    TSR_FILE_CONSTANT, /* `index` is the value */
    TSR_FILE_USER,
@@ -233,6 +235,13 @@ static inline bool
 tsr_is_zero(struct tsr_ref ref)
 {
    return ref.file == TSR_FILE_CONSTANT && ref.index == 0;
+}
+
+/* Whether the hardware supplies it, so that it takes no register. */
+static inline bool
+tsr_is_operand(struct tsr_ref ref)
+{
+   return ref.file >= TSR_FILE_PIXEL;
 }
 
 /* Whether an instruction reaches it through its one pair. */

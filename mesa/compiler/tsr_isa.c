@@ -151,12 +151,14 @@ decode_flow(uint64_t word, struct tsr_isa_instr *instr)
 static bool
 source_valid(const struct tsr_isa_instr *instr, unsigned code)
 {
-   if (code != TSR_SRC_LO && code != TSR_SRC_HI)
-      return code <= TSR_SRC_ZERO;
+   if (code < TSR_MAX_REGISTERS || code == TSR_SRC_ZERO)
+      return true;
    if (tsr_op_info(instr->op)->unit == TSR_UNIT_MEM)
       return false;
+   if (code != TSR_SRC_LO && code != TSR_SRC_HI)
+      return code <= TSR_SRC_PIXEL_Y;
    if (instr->space == TSR_SPACE_SPECIAL)
-      return instr->index <= TSR_SPECIAL_SLOT;
+      return instr->index == TSR_SPECIAL_THREAD || instr->index == TSR_SPECIAL_SLOT;
    return instr->space == TSR_SPACE_IMM || instr->index < TSR_MAX_UNIFORM_WORDS / 2;
 }
 

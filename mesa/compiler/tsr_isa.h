@@ -13,7 +13,7 @@
 #include "tsr_spec.h"
 
 struct tsr_isa_src {
-   unsigned code; /* a register, TSR_SRC_LO, TSR_SRC_HI or TSR_SRC_ZERO */
+   unsigned code; /* a register, or a TSR_SRC_ constant */
    bool neg, abs;
 };
 

@@ -292,7 +292,7 @@ lower_instr(struct lowering *l, struct tsr_instr *instr)
       lower_store_words(l, instr);
 
    tsr_foreach_src (instr, src) {
-      if (tsr_needs_pair(*src) && !has_pair)
+      if (tsr_is_operand(*src) && !tsr_is_zero(*src) && !has_pair)
          use_register(l, src);
    }
 

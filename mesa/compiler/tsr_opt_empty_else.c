@@ -15,12 +15,6 @@
 /* More moves than this would cost more than the jump, where the side is not taken. */
 #define MAX_MOVES 2
 
-static bool
-is_operand(struct tsr_ref ref)
-{
-   return ref.file >= TSR_FILE_CONSTANT;
-}
-
 static void
 hoist_operands(struct tsr_program *program, struct tsr_block *merge, unsigned edge)
 {
@@ -32,12 +26,12 @@ hoist_operands(struct tsr_program *program, struct tsr_block *merge, unsigned ed
       return;
 
    tsr_foreach_phi (merge, phi)
-      moves += is_operand(phi->src[edge]);
+      moves += tsr_is_operand(phi->src[edge]);
 
    struct tsr_builder b = {program, tsr_predecessor(side, 0)->instrs.prev};
 
    tsr_foreach_phi (merge, phi) {
-      if (moves <= MAX_MOVES && is_operand(phi->src[edge]))
+      if (moves <= MAX_MOVES && tsr_is_operand(phi->src[edge]))
          phi->src[edge] = tsr_alu(&b, MOV, phi->src[edge]);
    }
 }

@@ -281,7 +281,7 @@ join(struct tsr_ra *ra, const struct tsr_block *block, unsigned edge, struct uti
    sequence_copies(ra, copies);
 
    tsr_foreach_phi (block, phi) {
-      if (phi->src[edge].file >= TSR_FILE_CONSTANT)
+      if (tsr_is_operand(phi->src[edge]))
          tsr_ra_copy(ra, phi->dst[0], phi->src[edge]);
    }
 }

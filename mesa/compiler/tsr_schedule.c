@@ -25,8 +25,8 @@ static_assert(HEADROOM >= TSR_MAX_VECTOR - 2, "it also covers the unused words o
 static const struct {
    unsigned latency, interval;
 } timing[] = {
-   [TSR_UNIT_ALU] = {10, 0},
-   [TSR_UNIT_SFU] = {27, 8},
+   [TSR_UNIT_ALU] = {11, 0},
+   [TSR_UNIT_SFU] = {30, 8},
    [TSR_UNIT_MEM] = {100, 16},
 };
 #define ISSUE_INTERVAL 4

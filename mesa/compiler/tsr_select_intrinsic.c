@@ -168,7 +168,7 @@ tsr_select_intrinsic(struct tsr_select *sel, nir_intrinsic_instr *intr, bool loo
       select_words(sel, intr, tsr_operand(TSR_FILE_COEF, nir_intrinsic_base(intr)));
       break;
    case nir_intrinsic_load_pixel_centre_tsr:
-      select_words(sel, intr, tsr_special(TSR_SPECIAL_PIXEL, 0));
+      select_words(sel, intr, tsr_operand(TSR_FILE_PIXEL, 0));
       break;
    case nir_intrinsic_load_thread_id_tsr:
       select_words(sel, intr, tsr_special(TSR_SPECIAL_THREAD, 0));

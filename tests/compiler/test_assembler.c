@@ -59,7 +59,7 @@ test_syntax(void)
 {
    static const char clean[] = "L0:\n"
                                "   fmad.sat r0, -|r1|, u4, u5 @dist2 @sfu @mem\n"
-                               "   fmul r0, pixel_x, -pixel_y\n"
+                               "   fmul r0, pixel_x, -records\n"
                                "   fadd r0, r0, -0.5\n"
                                "   ilt r0, -r1, -(5)\n"
                                "   movi r2, 0xdeadbeef\n"
@@ -76,7 +76,7 @@ test_syntax(void)
    check("the same, typed carelessly", TSR_ASM_KEEP_WAITS,
          "\xef\xbb\xbf; a comment: with a colon\r\n\r\n"
          "Top:\tFMAD.SAT\tR0 ,- | R1 |,U4,U5@MEM @DIST2 @Sfu\r\n"
-         "fmul r0,PIXEL_X,-Pixel_Y  // two\r\n"
+         "fmul r0,PIXEL_X,-Records  // two\r\n"
          "  fadd r00, r0, -.5f # three\r"
          "ilt\xc2\xa0r0, -r1, -( +5 )\n"
          "movi r2, 0XDEADBEEF   \n"
@@ -170,7 +170,7 @@ random_instruction(void)
 
       for (unsigned s = 0; s < tsr_op_info(instr.op)->sources; s++) {
          if (random() % 4 == 0 && tsr_op_info(instr.op)->unit != TSR_UNIT_MEM)
-            instr.src[s].code = TSR_SRC_LO + random() % 3;
+            instr.src[s].code = TSR_SRC_LO + random() % 5;
          has_pair |= instr.src[s].code == TSR_SRC_LO || instr.src[s].code == TSR_SRC_HI;
       }
 

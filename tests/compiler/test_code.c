@@ -102,6 +102,19 @@ test_arithmetic(void)
 }
 
 static void
+test_interpolation(void)
+{
+   builder = begin_shader(MESA_SHADER_FRAGMENT);
+
+   nir_def *x = nir_channel(b, nir_load_pixel_centre_tsr(b), 0);
+
+   x = nir_fsub(b, x, nir_load_coefficient_tsr(b, .base = 0));
+   x = nir_fmul(b, x, nir_load_coefficient_tsr(b, .base = 8));
+   expect("the pixel and the coefficients need no moves",
+          nir_fadd(b, x, nir_load_coefficient_tsr(b, .base = 9)), "fadd fmad end");
+}
+
+static void
 test_memory(void)
 {
    nir_def *sum;
@@ -196,6 +209,7 @@ int
 main(void)
 {
    test_arithmetic();
+   test_interpolation();
    test_memory();
    test_flow();
    test_loops();

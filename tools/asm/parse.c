@@ -75,8 +75,6 @@ parse_registers(struct parser *p, unsigned *first)
 static unsigned
 use_pair(struct parser *p, enum tsr_space space, unsigned word)
 {
-   if (p->info->unit == TSR_UNIT_MEM)
-      scan_error(p->s, "%s takes only registers and 0", p->info->name);
    if (p->has_pair && (p->instr->space != space || p->instr->index != word / 2))
       scan_error(p->s, "the operands are in two pairs, and an instruction reaches only one");
 
@@ -118,8 +116,13 @@ parse_word(struct parser *p, unsigned src)
    if (numbered(p, name, 'c', TSR_MAX_UNIFORM_WORDS, &number))
       return use_pair(p, TSR_SPACE_COEF, number);
 
+   if (strcmp(name, "pixel_x") == 0)
+      return TSR_SRC_PIXEL_X;
+   if (strcmp(name, "pixel_y") == 0)
+      return TSR_SRC_PIXEL_Y;
+
    for (unsigned word = 0; word < TSR_SPECIAL_WORDS; word++) {
-      if (strcmp(name, tsr_special_word_names[word]) == 0)
+      if (tsr_special_word_names[word] && strcmp(name, tsr_special_word_names[word]) == 0)
          return use_pair(p, TSR_SPACE_SPECIAL, word);
    }
 
@@ -144,6 +147,8 @@ parse_source(struct parser *p, unsigned n)
    if (src->abs)
       scan_require(p->s, '|');
 
+   if (p->info->unit == TSR_UNIT_MEM && src->code >= TSR_MAX_REGISTERS && src->code != TSR_SRC_ZERO)
+      scan_error(p->s, "%s takes only registers and 0", p->info->name);
    if ((src->neg || src->abs) && p->info->format != TSR_FORMAT_ALU)
       scan_error(p->s, "%s has no source modifiers", p->info->name);
 }
