@@ -139,10 +139,8 @@ emit_instr(struct emitter *e, const struct tsr_instr *instr, const struct scope 
    append(e, out);
 
    /* No pops add up to this depth, so the threads sleep until `end`. */
-   if (instr->terminates) {
+   if (instr->terminates)
       emit_test(e, TSR_OP_BREAK, instr, false, TSR_MAX_DEPTH, scope->resume);
-      e->terminates = true;
-   }
 }
 
 static void
@@ -407,6 +405,11 @@ tsr_emit(struct tsr_program *program)
    util_dynarray_init(&e.code, program);
    util_dynarray_init(&e.labels, program);
 
+   tsr_foreach_block (program, block) {
+      tsr_foreach_instr (block, instr)
+         e.terminates |= instr->terminates;
+   }
+
    const struct scope scope = {.resume = new_label(&e)};
 
    emit_list(&e, &program->body, &scope);
@@ -423,4 +426,7 @@ tsr_emit(struct tsr_program *program)
 
    remove_needless_flow(&e);
    encode(&e, program->binary);
+
+   if (program->binary->stats.instructions > UINT16_MAX + 1)
+      mesa_loge("tessera: a shader is too long for its jumps, and will run wrongly");
 }

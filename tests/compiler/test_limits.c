@@ -168,6 +168,17 @@ test_wild_indices(void)
    ralloc_free(b->shader);
 }
 
+/* A loop that an odd count never leaves. */
+static void
+count_down(nir_variable *left)
+{
+   nir_push_loop(b);
+   nir_break_if(b, nir_ieq_imm(b, nir_load_var(b, left), 0));
+   nir_store_var(b, left, nir_iadd_imm(b, nir_load_var(b, left), -2), 1);
+   nir_store_global(b, data_address(b, THREAD_DATA_WORDS - 1), 4, nir_load_var(b, left), 1);
+   nir_pop_loop(b, NULL);
+}
+
 static void
 test_terminate(void)
 {
@@ -180,12 +191,35 @@ test_terminate(void)
 
    nir_terminate_if(b, nir_test_mask(b, count, 1));
    nir_store_var(b, left, count, 1);
-   nir_push_loop(b);
-   nir_break_if(b, nir_ieq_imm(b, nir_load_var(b, left), 0));
-   nir_store_var(b, left, nir_iadd_imm(b, nir_load_var(b, left), -2), 1);
-   nir_pop_loop(b, NULL);
+   count_down(left);
    report(matches_interpreter(nir_iadd(b, count, nir_load_var(b, left)), &binary),
           "a discarded thread stays out of a loop that it would never leave");
+}
+
+/* The inner loop's pop runs in each turn of the outer one, and must not wear a thread's depth away. */
+static void
+test_terminate_in_long_loop(void)
+{
+   struct tsr_binary binary;
+
+   builder = begin_shader(MESA_SHADER_FRAGMENT);
+
+   nir_variable *turns = nir_local_variable_create(b->impl, glsl_uint_type(), NULL);
+   nir_variable *left = nir_local_variable_create(b->impl, glsl_uint_type(), NULL);
+   nir_def *odd = nir_iand_imm(b, load_data(0), 1);
+
+   nir_store_var(b, turns,
+                 nir_ior_imm(b, nir_iand_imm(b, load_user(b, nir_imm_int(b, 0), 1), 7), 64), 1);
+   nir_store_var(b, left, nir_iand_imm(b, load_data(1), 6), 1);
+   nir_push_loop(b);
+   count_down(left);
+   nir_store_var(b, left, nir_iadd(b, odd, nir_iand_imm(b, load_data(2), 6)), 1);
+   nir_terminate_if(b, nir_ine_imm(b, odd, 0));
+   nir_store_var(b, turns, nir_iadd_imm(b, nir_load_var(b, turns), -1), 1);
+   nir_break_if(b, nir_ieq_imm(b, nir_load_var(b, turns), 0));
+   nir_pop_loop(b, NULL);
+   report(matches_interpreter(nir_load_var(b, left), &binary),
+          "and stays out however long the others go on");
 }
 
 /* Even threads take a side that uses every register, and odd ones need their values. */
@@ -223,6 +257,7 @@ main(void)
    test_uniforms(USER_WORDS, true, "more come from memory");
    test_wild_indices();
    test_terminate();
+   test_terminate_in_long_loop();
    test_derivative_in_branch();
    return test_status();
 }
