@@ -32,7 +32,7 @@ static const struct {
    [PIPE_FORMAT_Z24_UNORM_S8_UINT] = {DEPTH, TSR_TEXEL_FORMAT_Z24},
 };
 
-static_assert((COLOUR | DEPTH) <= UINT8_MAX, "the table holds bindings in a byte");
+static_assert(COLOUR <= UINT8_MAX && DEPTH <= UINT8_MAX, "the table holds bindings in a byte");
 
 static bool
 can_fetch(enum pipe_format format)

@@ -123,6 +123,15 @@ new_texture(GLenum target, GLenum filter)
 }
 
 GLuint
+new_image(GLenum format, GLenum type)
+{
+   const GLuint texture = new_texture(GL_TEXTURE_2D, GL_NEAREST);
+
+   glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, WIDTH, HEIGHT, 0, format, type, NULL);
+   return texture;
+}
+
+GLuint
 new_framebuffer(GLuint colour, GLuint depth)
 {
    const GLuint framebuffer = new_object(&framebuffers, glGenFramebuffers);

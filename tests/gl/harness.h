@@ -65,6 +65,7 @@ GLuint use_program(const char *vertex, const char *fragment);
 /* These last until the next case. */
 GLuint new_buffer(GLenum target, const void *data, size_t size);
 GLuint new_texture(GLenum target, GLenum filter);
+GLuint new_image(GLenum format, GLenum type); /* a texture as large as the target */
 GLuint new_framebuffer(GLuint colour, GLuint depth);
 
 uint32_t random_word(void);
@@ -106,4 +107,4 @@ struct test_case {
 };
 
 extern const struct test_case buffer_cases[], clear_cases[], clip_cases[], fragment_cases[],
-   primitive_cases[], sharing_cases[], target_cases[], texture_cases[];
+   primitive_cases[], sequence_cases[], sharing_cases[], target_cases[], texture_cases[];

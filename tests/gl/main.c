@@ -6,8 +6,8 @@
 #include "harness.h"
 
 static const struct test_case *const groups[] = {
-   clear_cases,   primitive_cases, clip_cases,   fragment_cases,
-   texture_cases, target_cases,    buffer_cases, sharing_cases,
+   clear_cases,  primitive_cases, clip_cases,     fragment_cases, texture_cases,
+   target_cases, buffer_cases,    sequence_cases, sharing_cases,
 };
 
 static bool

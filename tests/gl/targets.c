@@ -6,15 +6,6 @@
 
 static const struct rect box = {50, 20, 25, 18};
 
-static GLuint
-new_image(GLenum format, GLenum type)
-{
-   const GLuint texture = new_texture(GL_TEXTURE_2D, GL_NEAREST);
-
-   glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, WIDTH, HEIGHT, 0, format, type, NULL);
-   return texture;
-}
-
 static void
 show(GLuint texture, struct rect rect)
 {
