@@ -32,23 +32,48 @@ def load(folder: Path, count: int) -> list[Frame]:
     return frames
 
 
-def agree(reference: Frame, frame: Frame, exact: bool) -> bool:
+def snapping_error(reference: Frame) -> Frame:
+    """How far snapping vertices can change a texture that has 4 texels to a pixel.
+
+    Softpipe does not snap. A move of 1/32 of a pixel is 1/8 of a texel, so it
+    changes a sample by up to 1/8 of the contrast around it.
+    """
+    padded = np.pad(reference, ((1, 1), (1, 1), (0, 0)), mode="edge")
+    windows = np.lib.stride_tricks.sliding_window_view(padded, (3, 3), axis=(0, 1))
+    return np.asarray(np.ptp(windows, axis=(3, 4)).max(axis=2) // 8)
+
+
+def agree(reference: Frame, frame: Frame, rule: str) -> bool:
     error = np.abs(frame - reference).max(axis=2)
-    share = np.mean(error[covered(reference) | covered(frame)] <= TOLERANCE)
+    if rule == "outline":
+        close = covered(reference) == covered(frame)
+    elif rule == "minified":
+        close = error <= TOLERANCE + snapping_error(reference)
+    else:
+        close = error <= TOLERANCE
+    share = np.mean(close[covered(reference) | covered(frame)])
     print(f"{np.count_nonzero(error)} pixels differ; {share:.2%} of those covered are close")
-    return not error.any() if exact else bool(share >= SHARE and error[0, 0] <= TOLERANCE)
+    if rule == "exact":
+        return not error.any()
+    return bool(share >= SHARE and error[0, 0] <= TOLERANCE)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, required=True, help="how many frames each must have")
-    parser.add_argument("--exact", action="store_true", help="allow no difference")
+    parser.set_defaults(rule="close")
+    for rule, text in [
+        ("exact", "allow no difference"),
+        ("minified", "allow for snapped vertices under a minified texture"),
+        ("outline", "compare only which pixels are covered"),
+    ]:
+        parser.add_argument(f"--{rule}", dest="rule", action="store_const", const=rule, help=text)
     parser.add_argument("reference", type=Path)
     parser.add_argument("frames", type=Path)
     args = parser.parse_args()
 
     pairs = zip(load(args.reference, args.count), load(args.frames, args.count), strict=True)
-    results = [agree(reference, frame, args.exact) for reference, frame in pairs]
+    results = [agree(reference, frame, args.rule) for reference, frame in pairs]
     sys.exit(not all(results))
 
 
