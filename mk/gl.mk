@@ -7,4 +7,5 @@ build/tests/gl/cases: $(call objects,$(wildcard tests/gl/*.c))
 	$(LINK)
 
 tests/gl/run: build/tests/gl/cases sim-model vm-model
-TESTS += tests/gl/run
+tests/gl/run-rtl: build/tests/gl/cases sim-model sim-rtl
+TESTS += tests/gl/run tests/gl/run-rtl

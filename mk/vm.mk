@@ -23,3 +23,7 @@ endif
 
 TESTS += tests/vm/kmscube tests/vm/launcher
 tests/vm/kmscube tests/vm/launcher: | vm-model vm-rtl
+tests/vm/kmscube: | build/tests/vm/snap.so
+
+build/tests/vm/snap.so: $(call objects,tests/vm/snap.c)
+	$(LINK_SHARED)

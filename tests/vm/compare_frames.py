@@ -32,25 +32,9 @@ def load(folder: Path, count: int) -> list[Frame]:
     return frames
 
 
-def snapping_error(reference: Frame) -> Frame:
-    """How far snapping vertices can change a texture that has 4 texels to a pixel.
-
-    Softpipe does not snap. A move of 1/32 of a pixel is 1/8 of a texel, so it
-    changes a sample by up to 1/8 of the contrast around it.
-    """
-    padded = np.pad(reference, ((1, 1), (1, 1), (0, 0)), mode="edge")
-    windows = np.lib.stride_tricks.sliding_window_view(padded, (3, 3), axis=(0, 1))
-    return np.asarray(np.ptp(windows, axis=(3, 4)).max(axis=2) // 8)
-
-
 def agree(reference: Frame, frame: Frame, rule: str) -> bool:
     error = np.abs(frame - reference).max(axis=2)
-    if rule == "outline":
-        close = covered(reference) == covered(frame)
-    elif rule == "minified":
-        close = error <= TOLERANCE + snapping_error(reference)
-    else:
-        close = error <= TOLERANCE
+    close = covered(reference) == covered(frame) if rule == "outline" else error <= TOLERANCE
     share = np.mean(close[covered(reference) | covered(frame)])
     print(f"{np.count_nonzero(error)} pixels differ; {share:.2%} of those covered are close")
     if rule == "exact":
@@ -64,7 +48,6 @@ def main() -> None:
     parser.set_defaults(rule="close")
     for rule, text in [
         ("exact", "allow no difference"),
-        ("minified", "allow for snapped vertices under a minified texture"),
         ("outline", "compare only which pixels are covered"),
     ]:
         parser.add_argument(f"--{rule}", dest="rule", action="store_const", const=rule, help=text)
