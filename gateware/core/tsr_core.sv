@@ -205,7 +205,7 @@ module tsr_core
 
   alu_ctl_t ctl[StageRead:StageWrite];
   write_t sfu_write, mem_write;
-  logic slot_free, mem_release;
+  logic free_for_sfu, free_for_mem, mem_release;
   lane_ctl_t lane_ctl;
   logic [31:0] constant[WarpThreads/4][3];
   logic [31:0] a[WarpThreads], b[WarpThreads], c[WarpThreads], sfu_result[WarpThreads];
@@ -216,39 +216,40 @@ module tsr_core
   tsr_core_pipeline u_pipeline (
       .clk_i,
       .rst_i,
-      .issued_i     (issuing),
-      .instr_i      (instr),
-      .sfu_write_i  (sfu_write),
-      .slot_free_o  (slot_free),
-      .mem_write_i  (mem_write),
-      .issued_o     (issued),
-      .ctl_o        (ctl),
-      .active_i     (active),
-      .buffer_addr_o(lane_ctl.buffer_addr),
-      .sfu_finish_o (sfu_finish),
-      .mem_finish_o (mem_finish),
-      .mem_release_o(mem_release),
-      .write_o      (write),
-      .write_addr_o (lane_ctl.write_addr)
+      .issued_i      (issuing),
+      .instr_i       (instr),
+      .sfu_write_i   (sfu_write),
+      .free_for_sfu_o(free_for_sfu),
+      .free_for_mem_o(free_for_mem),
+      .mem_write_i   (mem_write),
+      .issued_o      (issued),
+      .ctl_o         (ctl),
+      .active_i      (active),
+      .buffer_addr_o (lane_ctl.buffer_addr),
+      .sfu_finish_o  (sfu_finish),
+      .mem_finish_o  (mem_finish),
+      .mem_release_o (mem_release),
+      .write_o       (write),
+      .write_addr_o  (lane_ctl.write_addr)
   );
 
   tsr_core_operands u_operands (
       .clk_i,
-      .launch_i     (launch),
-      .launched_i   (launch_i),
+      .launch_i    (launch),
+      .launched_i  (launch_i),
       .coef_write_i,
-      .next_warp_i  (outcome.warp),
-      .valid_i      (issuing.valid),
-      .warp_i       (issuing.warp),
-      .span_i       (issuing.span),
-      .instr_i      (instr),
-      .sources_i    (sources),
-      .sfu_result_i (sfu_write.valid),
-      .uniform_i    (uniform),
-      .read_o       (lane_ctl.read),
-      .read_addr_o  (lane_ctl.read_addr),
-      .operand_o    (lane_ctl.operand),
-      .constant_o   (constant)
+      .next_warp_i (outcome.warp),
+      .valid_i     (issuing.valid),
+      .warp_i      (issuing.warp),
+      .span_i      (issuing.span),
+      .instr_i     (instr),
+      .sources_i   (sources),
+      .sfu_result_i(sfu_write.valid),
+      .uniform_i   (uniform),
+      .read_o      (lane_ctl.read),
+      .read_addr_o (lane_ctl.read_addr),
+      .operand_o   (lane_ctl.operand),
+      .constant_o  (constant)
   );
 
   for (genvar t = 0; t < WarpThreads; t++) begin : g_lane
@@ -289,13 +290,14 @@ module tsr_core
   tsr_sfu u_sfu (
       .clk_i,
       .rst_i,
-      .issued_i(issued),
-      .a_i     (a),
-      .active_i(active),
-      .claim_o (sfu_claim),
-      .write_o (sfu_write),
-      .result_o(sfu_result),
-      .event_o (event_sfu_o)
+      .issued_i   (issued),
+      .a_i        (a),
+      .active_i   (active),
+      .claim_o    (sfu_claim),
+      .slot_free_i(free_for_sfu),
+      .write_o    (sfu_write),
+      .result_o   (sfu_result),
+      .event_o    (event_sfu_o)
   );
 
   tsr_core_request u_request (
@@ -327,8 +329,8 @@ module tsr_core
       .buffer_write_o(buffer_write),
       .buffer_addr_o (buffer_write_addr),
       .buffer_data_o (buffer_data),
-      .words_o       (mem_words),
-      .slot_free_i   (slot_free),
+      .urgent_o      (mem_words),
+      .slot_free_i   (free_for_mem),
       .write_o       (mem_write),
       .release_i     (mem_release)
   );

@@ -71,8 +71,7 @@ module tsr_core_issue
 
   assign flow       = word.instr;
   assign unused     = ^flow;
-  assign go         = issue_q.valid && hit && word.legal &&
-      (word.need == NeedNone || word.need == issue_q.booked);
+  assign go         = issue_q.valid && hit && word.legal && word.need == issue_q.booked;
   assign first_half = word.twice && !halfway_o;
   assign done       = go && !first_half;
   assign next_pc    = !done ? issue_q.pc : flow.op == OpJump ? flow.target : issue_q.pc + 1'b1;
@@ -163,11 +162,11 @@ module tsr_core_issue
       .flush_i,
       .flushing_o,
       .filling_o,
-      .valid_i    (pick_i.valid),
-      .code_i     (code),
-      .pc_i       (fetch.pc),
-      .hit_o      (hit),
-      .fetched_o  (word),
+      .valid_i  (pick_i.valid),
+      .code_i   (code),
+      .pc_i     (fetch.pc),
+      .hit_o    (hit),
+      .fetched_o(word),
       .rd_valid_o,
       .rd_ready_i,
       .rd_o,

@@ -67,7 +67,7 @@ module tsr_core_operands
     if (valid_i || sfu_result_i || !SkipIdleStages) begin
       automatic source_t [2:0] sources = sources_i;
       automatic logic long_imm = instr_i.op == OpMovi;
-      automatic space_e space = long_imm || sfu_result_i ? SpaceImm : instr_i.space;
+      automatic space_e space = long_imm ? SpaceImm : instr_i.space;
       automatic special_e special = special_e'(instr_i.index[1:0]);
 
       if (sfu_result_i) sources[2] = fixed_source(FromSfu);

@@ -2,9 +2,9 @@
 //
 // Carries each issue slot's control down the stages, beside the lanes' data.
 //
-// A slot has one write of the register file. It goes to a result of the special
-// function unit, which emptied the slot for it; or to the slot's instruction; or
-// else to a word from the memory unit.
+// A slot has one write of the register file. It goes to the slot's instruction,
+// or else to a result of the special function unit, or else to a word from the
+// memory unit.
 
 module tsr_core_pipeline
   import tsr_spec_pkg::*;
@@ -16,8 +16,9 @@ module tsr_core_pipeline
     // Stage 0.
     input  issued_t    issued_i,
     input  instr_alu_t instr_i,
+    output logic       free_for_sfu_o,
     input  write_t     sfu_write_i,
-    output logic       slot_free_o,
+    output logic       free_for_mem_o,
     input  write_t     mem_write_i,
 
     output issued_t  issued_o[StageRead:StageWake],
@@ -39,7 +40,9 @@ module tsr_core_pipeline
   write_t write_q[StageRead:StageWrite];
   logic finish, from_mem;
 
-  assign slot_free_o   = !sfu_write_i.valid && !(issued_i.valid && issued_i.writes);
+  assign free_for_sfu_o = !issued_i.valid || (!issued_i.writes && issued_i.need != NeedMem);
+  assign free_for_mem_o = !(issued_i.valid && issued_i.writes) && !sfu_write_i.valid;
+
   assign buffer_addr_o = write_q[StageMask].buffer;
   assign write_o       = write_q[StageWrite].threads;
   assign write_addr_o  = write_q[StageWrite].addr;
@@ -81,6 +84,4 @@ module tsr_core_pipeline
     end
     for (int s = StageRead; s < StageWake; s++) issued_o[s+1] <= unless_reset(issued_o[s]);
   end
-
-  assert property (@(posedge clk_i) disable iff (rst_i) !(sfu_write_i.valid && issued_i.valid));
 endmodule

@@ -10,6 +10,7 @@
 package tsr_core_pkg;
   import tsr_spec_pkg::*;
 
+  localparam int PickToIssue = 4;  // clocks from a pick to its stage 0
   localparam int StageRead = 1;  // the RAMs take their addresses
   localparam int StageSelect = 2;  // and give their data
   localparam int StageOperands = 3;

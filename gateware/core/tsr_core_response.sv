@@ -7,7 +7,8 @@
 // An answer comes a thread at a time but is written a register at a time, so it
 // is transposed through the lanes' buffers. Thread t's four words go there over
 // bus t % 4, in the four clocks before that bus is wanted again. Then each word
-// takes an issue slot that writes no register itself.
+// takes an issue slot that writes no register itself. Slots are emptied for that
+// only once another answer is waiting: until then the lanes have other work.
 
 module tsr_core_response
   import tsr_spec_pkg::*;
@@ -30,7 +31,7 @@ module tsr_core_response
     output logic [31:0] buffer_data_o[4],
 
     // Stage 0.
-    output logic [2:0] words_o,      // that want a slot
+    output logic [2:0] urgent_o,     // words
     input  logic       slot_free_i,
     output write_t     write_o,
 
@@ -50,10 +51,11 @@ module tsr_core_response
   logic expects, head_valid, next, accept, requests_ready;
   logic [$clog2(Outstanding):0] outstanding;
   logic [1:0] write_q, read_q, channel;
-  logic [2:0] held_q, unread_q;
+  logic [2:0] held_q, unread_q, words_q;
 
   assign ready_o = !held_q[2];
   assign accept = valid_i && ready_o;
+  assign urgent_o = unread_q != '0 ? words_q : '0;
 
   assign expects = issued_i[StageMask].valid && issued_i[StageMask].op inside {OpLoad, OpTex};
   assign request = '{
@@ -66,16 +68,16 @@ module tsr_core_response
       };
 
   // An instruction without active threads sent no message, and gets no answer.
-  assign next = head_valid && words_o == '0 && (unread_q != '0 || head.active == '0);
+  assign next = head_valid && words_q == '0 && (unread_q != '0 || head.active == '0);
   assign channel = current_q.words[0] ? 2'd0 : current_q.words[1] ? 2'd1 :
       current_q.words[2] ? 2'd2 : 2'd3;
 
   assign write_o = '{
-          valid: words_o != '0 && slot_free_i,
+          valid: words_q != '0 && slot_free_i,
           addr: register_address(current_q.warp, current_q.span, current_q.dst),
           threads: current_q.active,
           buffer: {read_q, channel},
-          last: words_o == 3'd1,
+          last: words_q == 3'd1,
           warp: current_q.warp
       };
 
@@ -92,11 +94,11 @@ module tsr_core_response
     if (write_o.valid) begin
       current_q.words <= current_q.words & ~(4'b1 << channel);
       current_q.dst   <= current_q.dst + 1'b1;
-      words_o         <= words_o - 1'b1;
+      words_q         <= words_q - 1'b1;
     end
     if (next) begin
       current_q <= head;
-      words_o   <= 3'($countones(head.words));
+      words_q   <= 3'($countones(head.words));
     end
 
     if (rst_i) begin
@@ -104,7 +106,7 @@ module tsr_core_response
       read_q   <= '1;
       held_q   <= '0;
       unread_q <= '0;
-      words_o  <= '0;
+      words_q  <= '0;
     end
   end
 

@@ -30,8 +30,8 @@ module tsr_core_scheduler
     input logic   mem_room_i,
     input logic   retire_room_i,
 
-    // The special function unit takes this clock's slot outright. The memory
-    // unit wants this many of the slots that write no register.
+    // Results that cannot wait any longer for a free slot. The special function
+    // unit's is sure to be one of the last three picks, or else this one.
     input logic       sfu_claim_i,
     input logic [2:0] mem_words_i
 );
@@ -43,7 +43,10 @@ module tsr_core_scheduler
   warps_t may_use_mem_q;  // only itself, between the halves of a warp's store
   logic booking_q, sfu_free_q, mem_free_q, retire_free_q;
   logic [3:0] sfu_timer_q, mem_timer_q, retire_timer_q;
-  logic [3:0] spare_q;    // which of the last four picks leave the write port free
+
+  // Which recent picks leave the write port free, and which operand 2 as well.
+  logic [PickToIssue-1:0] spare_q;
+  logic [PickToIssue-1:1] free_q;
 
   function automatic warps_t decode(logic valid, warp_t warp);
     return warps_t'(valid) << warp;
@@ -76,14 +79,17 @@ module tsr_core_scheduler
         (mem_free_q ? needing(NeedMem) & may_use_mem_q : '0) |
         (retire_free_q ? needing(NeedRetire) & older_i & ~(older_i << 1) : '0));
     automatic warps_t plain = ready & needing(NeedNone);
+    automatic logic claim = sfu_claim_i && free_q == '0;
 
     // A booking shows in the timers only after another clock.
-    automatic logic book = bookable != '0 && !booking_q && !sfu_claim_i;
+    automatic logic book = bookable != '0 && !booking_q && !claim;
     automatic logic yield = mem_words_i > 3'($countones(spare_q));
 
-    grant_q   <= book ? oldest(bookable) : sfu_claim_i || yield ? '0 : oldest(plain);
+    grant_q   <= book ? oldest(bookable) : claim || yield ? '0 : oldest(plain);
     booking_q <= book;
-    spare_q   <= {spare_q[2:0], !sfu_claim_i && (book || yield || plain == '0)};
+    spare_q   <= {spare_q[PickToIssue-2:0], !claim && (book || yield || plain == '0)};
+    free_q    <= {free_q[PickToIssue-2:1],
+                  !pick_o.valid || pick_o.booked inside {NeedSfu, NeedRetire}};
 
     if (rst_i) begin
       grant_q   <= '0;

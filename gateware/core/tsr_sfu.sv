@@ -3,9 +3,10 @@
 // The special function unit: two threads a clock, so an instruction every eight
 // clocks, which the scheduler sees to. It never stalls.
 //
-// A warp's results gather in flip-flops, and are all there for one clock only.
-// So the unit claims the issue slot that selects its operands in that clock,
-// and the results pass through the lanes as a move.
+// A warp's results gather in flip-flops, and then wait in a second set for an
+// issue slot that uses neither operand 2 nor the write port, in which they pass
+// through the lanes as a move. If none comes before the next warp's results
+// would replace them, the unit claims one.
 
 module tsr_sfu
   import tsr_spec_pkg::*;
@@ -18,32 +19,34 @@ module tsr_sfu
     input logic [31:0] a_i     [WarpThreads],          // in StageOperands
     input threads_t    active_i,                       // in StageMask
 
-    output logic        claim_o,                 // pick no warp in this clock
-    output write_t      write_o,                 // in stage 0 of that slot
-    output logic [31:0] result_o[WarpThreads],   // in its StageSelect
+    output logic claim_o,  // this clock's pick, or one of the three before, must be free
+
+    input  logic        slot_free_i,            // in stage 0
+    output write_t      write_o,
+    output logic [31:0] result_o[WarpThreads],  // in that slot's StageSelect
     output logic        event_o
 );
   localparam int Pairs = WarpThreads / 2;
   localparam int LaneStages = 9;
   localparam logic [7:0] Unswizzled = {2'd3, 2'd2, 2'd1, 2'd0};
 
-  // The clock, counted from an instruction's stage 0, in which its last pair of
-  // results is complete; and the stage 0 of the slot that takes them.
-  localparam int Complete = StageMask + LaneStages + Pairs;
-  localparam int Claimed = Complete - StageSelect;
+  // Clocks from an instruction's stage 0: to when its results have gathered, and
+  // to the stage 0 of the last slot that can take the results before them.
+  localparam int Gathered = StageMask + LaneStages + Pairs;
+  localparam int LastChance = Gathered - StageSelect;
 
-  logic [31:0] source_q[WarpThreads];
+  logic [31:0] source_q[WarpThreads], gather_q[WarpThreads];
   logic [31:0] a_q[2], result[2];
   logic [7:0] swizzle_q;
   op_e source_op_q, op_q;
-  logic busy_q, start, unused_ready, unused_valid;
+  logic busy_q, waiting_q, start, room, unused_valid;
   logic [2:0] pair_q, result_pair_q, unused_count;
   logic [LaneStages:1] valid_q;
-  logic [Claimed:StageMask] age_q;
+  logic [Gathered:StageMask] age_q;
 
   assign start   = issued_i[StageOperands].valid && issued_i[StageOperands].need == NeedSfu;
   assign event_o = busy_q;
-  assign claim_o = age_q[Claimed-4];
+  assign claim_o = waiting_q && age_q[LastChance-PickToIssue];
 
   always_ff @(posedge clk_i) begin
     if (busy_q) begin
@@ -63,11 +66,13 @@ module tsr_sfu
     end
 
     if (valid_q[LaneStages]) result_pair_q <= result_pair_q + 1'b1;
-    valid_q <= {valid_q[LaneStages-1:1], busy_q};
-    age_q   <= {age_q[Claimed-1:StageMask], start};
+    waiting_q <= age_q[LastChance] || (waiting_q && !slot_free_i);
+    valid_q   <= {valid_q[LaneStages-1:1], busy_q};
+    age_q     <= {age_q[Gathered-1:StageMask], start};
 
     if (rst_i) begin
       busy_q        <= 1'b0;
+      waiting_q     <= 1'b0;
       pair_q        <= '0;
       result_pair_q <= '0;
       valid_q       <= '0;
@@ -78,9 +83,10 @@ module tsr_sfu
   always_ff @(posedge clk_i) begin
     if (valid_q[LaneStages]) begin
       for (int i = 0; i < WarpThreads; i++) begin
-        if (result_pair_q == i[3:1]) result_o[i] <= result[i%2];
+        if (result_pair_q == i[3:1]) gather_q[i] <= result[i%2];
       end
     end
+    if (age_q[Gathered]) result_o <= gather_q;
   end
 
   for (genvar i = 0; i < 2; i++) begin : g_lane
@@ -99,7 +105,7 @@ module tsr_sfu
 
   assign dst = destination(issued_i[StageMask]);
   assign write_o = '{
-          valid: age_q[Claimed],
+          valid: waiting_q && slot_free_i,
           addr: write_addr,
           threads: write_threads,
           buffer: '0,
@@ -114,7 +120,7 @@ module tsr_sfu
       .clk_i,
       .rst_i,
       .in_valid_i (age_q[StageMask]),
-      .in_ready_o (unused_ready),
+      .in_ready_o (room),
       .in_i       ({issued_i[StageMask].warp, dst, active_i}),
       .out_valid_o(unused_valid),
       .out_ready_i(write_o.valid),
@@ -123,4 +129,7 @@ module tsr_sfu
   );
 
   assert property (@(posedge clk_i) disable iff (rst_i) start && busy_q |-> pair_q == '1);
+  assert property (@(posedge clk_i) disable iff (rst_i) age_q[StageMask] |-> room);
+  assert property (@(posedge clk_i) disable iff (rst_i)
+      age_q[LastChance] && waiting_q |-> slot_free_i);
 endmodule

@@ -62,7 +62,9 @@ static const struct rate {
    {"a load of each thread a clock", "l", 1, 192, TSR_REGISTERS_32, 16},
    {"a warp retires every 8 clocks", "", 0, 192, TSR_REGISTERS_32, 8},
    {"a short shader retires every 8 clocks", "d", 4, 192, TSR_REGISTERS_32, 8},
-   {"the units overlap", "aaadsaaadtaaadsaaaad", 3, 192, TSR_REGISTERS_32, 61 + 6},
+   {"results fill the slots that are free anyway", "aaaaaaasaaaaaaaaaTaaaaaaa", 1, 192,
+    TSR_REGISTERS_32, 26 + 2},
+   {"the units overlap", "aaadsaaadtaaadsaaaad", 3, 192, TSR_REGISTERS_32, 61},
 };
 
 #define RATES (sizeof(rates) / sizeof(rates[0]))
