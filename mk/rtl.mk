@@ -15,7 +15,7 @@ TESTS += $(RTL_TESTS)
 # The packages in order, then the folders in which to look for modules.
 .PHONY: gateware-list
 gen: gateware-list
-gateware-list:
+gateware-list: build/gen/spec.stamp
 	$(Q)scripts/list-gateware build/gen/gateware.f
 
 LINT_CPPFLAGS += -isystem $(VERILATOR_SHARE)/vltstd

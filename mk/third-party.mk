@@ -6,7 +6,7 @@
 .PHONY: setup python yosys linux qemu mesa module
 
 ALL += mesa module qemu
-TESTS += tests/setup/errors
+TESTS += tests/setup/errors tests/setup/fresh
 
 setup: python linux qemu mesa ## Fill the cache: tool root, Python, Linux, QEMU and Mesa
 
