@@ -47,7 +47,7 @@ module tsr_core_operands
   logic [31:8] records, records0_q;
   warp_t warp1_q;
   logic [63:0] direct1_q;
-  logic valid1_q, uniform1_q, coef1_q, pixel1_q, indexed1_q;
+  logic valid1_q, uniform1_q, coef1_q, indexed1_q;
   logic [2:0] fixed1_q, coef2_q;
   from_e from1_q[3];
   logic [2:0] abs1_q, neg1_q;
@@ -82,15 +82,13 @@ module tsr_core_operands
 
       uniform1_q <= space == SpaceUniform;
       coef1_q    <= space == SpaceCoef;
-      pixel1_q   <= space == SpaceSpecial && special == SpecialPixel;
-      indexed1_q <= space == SpaceSpecial && special != SpecialPixel;
+      indexed1_q <= space == SpaceSpecial;
 
       case (space)
         SpaceImm:
         direct1_q <= {32'($signed(instr_i.index)), instr_i.index, long_imm ? instr_i[51:32] : 20'b0};
         SpaceSpecial:
         case (special)
-          SpecialPixel: direct1_q <= {PixelBase | PixelField, PixelBase};
           SpecialThread: direct1_q <= {records0_q, 12'b0, thread0_q, 4'b0};
           default: direct1_q <= {56'b0, warp_i, 4'b0};
         endcase
@@ -104,8 +102,8 @@ module tsr_core_operands
 
     for (int i = 0; i < 3; i++) begin
       from_pair[i] = fixed1_q[i] && from1_q[i] inside {FromLo, FromHi};
-      from_x[i] = fixed1_q[i] && (from1_q[i] == FromPixelX || (pixel1_q && from1_q[i] == FromLo));
-      from_y[i] = fixed1_q[i] && (from1_q[i] == FromPixelY || (pixel1_q && from1_q[i] == FromHi));
+      from_x[i] = fixed1_q[i] && from1_q[i] == FromPixelX;
+      from_y[i] = fixed1_q[i] && from1_q[i] == FromPixelY;
       if (from_pair[i]) shared[i] = from1_q[i] == FromHi ? pair[63:32] : pair[31:0];
       else shared[i] = fixed1_q[i] ? fixed_value(from1_q[i]) : '0;
     end

@@ -12,5 +12,5 @@
 void tsr_disassemble(FILE *out, const uint64_t *code, unsigned count);
 
 /* The names of the words of the `special` pairs, by 2 * index + word. NULL if reserved. */
-#define TSR_SPECIAL_WORDS 6
+#define TSR_SPECIAL_WORDS 4
 extern const char *const tsr_special_word_names[TSR_SPECIAL_WORDS];

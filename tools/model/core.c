@@ -102,22 +102,15 @@ write_register(struct machine *m, unsigned reg, enum tsr_unit unit, const uint32
       to[i] ^= (to[i] ^ value[i]) & -(uint32_t)((active & thread_bit[i]) != 0);
 }
 
-static uint32_t
-special_word(const struct tsr_model_warp *warp, enum tsr_special special, bool high,
-             unsigned thread)
+static void
+read_pixel(const struct tsr_model_warp *warp, bool y, uint32_t *restrict to)
 {
-   switch (special) {
-   case TSR_SPECIAL_PIXEL: {
-      unsigned quad = (high ? warp->quad[thread / 4].y : warp->quad[thread / 4].x) % 1024;
-      unsigned pixel = 2 * quad + (thread >> high & 1);
+   tsr_foreach_thread (i) {
+      unsigned quad = (y ? warp->quad[i / 4].y : warp->quad[i / 4].x) % 1024;
+      unsigned pixel = 2 * quad + (i >> y & 1);
 
       /* The bias is 2^12 + 1024, and the float has 11 fraction bits. */
-      return (127 + 12) << 23 | (TSR_PIXEL_BIAS - 4096 + pixel) << 11 | 1 << 10;
-   }
-   case TSR_SPECIAL_THREAD:
-      return high ? warp->records : warp->thread + thread;
-   default:
-      return high ? 0 : thread;
+      to[i] = (127 + 12) << 23 | (TSR_PIXEL_BIAS - 4096 + pixel) << 11 | 1 << 10;
    }
 }
 
@@ -125,8 +118,11 @@ static void
 read_special(const struct tsr_model_warp *warp, enum tsr_special special, bool high,
              uint32_t *restrict to)
 {
+   const bool thread = special == TSR_SPECIAL_THREAD;
+   const uint32_t first = !thread ? 0 : high ? warp->records : warp->thread;
+
    tsr_foreach_thread (i)
-      to[i] = special_word(warp, special, high, i);
+      to[i] = high ? first : first + i;
 }
 
 static inline void
@@ -167,7 +163,7 @@ read_source(const struct machine *m, const struct tsr_model_instr *instr, unsign
    else if (source.from == TSR_SRC_ZERO)
       values = zero;
    else if (source.from > TSR_SRC_ZERO)
-      read_special(m->warp, TSR_SPECIAL_PIXEL, source.from == TSR_SRC_PIXEL_Y, buffer);
+      read_pixel(m->warp, source.from == TSR_SRC_PIXEL_Y, buffer);
    else
       read_pair(m, instr, source.from == TSR_SRC_HI, buffer);
 
