@@ -132,5 +132,4 @@ void
 tsr_binary_finish(struct tsr_binary *binary)
 {
    free(binary->code);
-   free(binary->constant_data);
 }

@@ -26,9 +26,8 @@
  * and only the words that it reads are uploaded.
  */
 struct tsr_draw_params {
-   uint32_t uniform_address;  /* constant buffer 0, if tsr_binary.reads_uniform_memory */
-   uint32_t scratch_address;  /* 256 * tsr_binary.scratch_size bytes */
-   uint32_t constant_address; /* tsr_binary.constant_data */
+   uint32_t uniform_address; /* constant buffer 0, if tsr_binary.reads_uniform_memory */
+   uint32_t scratch_address; /* 256 * tsr_binary.scratch_size bytes */
 
    uint32_t fragment_state; /* its address */
 
@@ -122,12 +121,10 @@ struct tsr_uniform {
    uint32_t value;
 };
 
-/* It holds no pointers but the two named, so that it is easy to cache. */
+/* It holds no pointer but the code's, so that it is easy to cache. */
 struct tsr_binary {
-   uint64_t *code;      /* malloc'ed, and padded to whole 64-byte lines */
-   unsigned code_size;  /* bytes */
-   void *constant_data; /* malloc'ed, or NULL */
-   unsigned constant_size;
+   uint64_t *code;     /* malloc'ed, and padded to whole 64-byte lines */
+   unsigned code_size; /* bytes */
 
    enum tsr_registers registers;
    unsigned scratch_size; /* bytes for each thread */

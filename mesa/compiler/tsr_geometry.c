@@ -94,9 +94,6 @@ create_program(const nir_shader *vs)
    nir->info.label = NULL;
    nir->num_uniforms = vs->num_uniforms;
    nir->scratch_size = vs->scratch_size;
-   nir->constant_data_size = vs->constant_data_size;
-   if (vs->constant_data_size)
-      nir->constant_data = ralloc_memdup(nir, vs->constant_data, vs->constant_data_size);
 
    /* Snapping and shared edges depend on the exact order of operations. */
    b.exact = true;

@@ -57,10 +57,9 @@ tsr_disk_cache_load(struct disk_cache *cache, const cache_key key, struct tsr_co
    blob_reader_init(&blob, data, size);
    blob_copy_bytes(&blob, compiled, sizeof(*compiled));
    binary->code = read_array(&blob, binary->code_size);
-   binary->constant_data = read_array(&blob, binary->constant_size);
    free(data);
 
-   if (binary->code && (binary->constant_data || !binary->constant_size))
+   if (binary->code)
       return true;
 
    tsr_binary_finish(binary);
@@ -77,7 +76,6 @@ tsr_disk_cache_store(struct disk_cache *cache, const cache_key key,
    blob_init(&blob);
    blob_write_bytes(&blob, compiled, sizeof(*compiled));
    blob_write_bytes(&blob, compiled->binary.code, compiled->binary.code_size);
-   blob_write_bytes(&blob, compiled->binary.constant_data, compiled->binary.constant_size);
 
    if (!blob.out_of_memory)
       disk_cache_put(cache, key, blob.data, blob.size, NULL);

@@ -116,7 +116,6 @@ emit_program(struct tsr_batch *batch, struct tsr_stage *stage)
    stage->shader.code = variant->code->address;
    stage->shader.uniform_pairs = binary->uniform_count / 2;
    stage->shader.registers = binary->registers;
-   stage->params.constant_address = variant->code->address + binary->code_size;
 
    if (variant->scratch) {
       tsr_batch_use_bo(batch, variant->scratch, TSR_WRITE);

@@ -50,22 +50,19 @@ load_or_compile(struct disk_cache *cache, struct tsr_program *program, struct ts
       tsr_disk_cache_store(cache, key, &variant->compiled);
 }
 
-/* The constants follow the code. */
 static bool
 upload(struct tsr_screen *screen, struct tsr_variant *variant)
 {
    const struct tsr_binary *binary = &variant->compiled.binary;
 
-   variant->code = tsr_bo_create(screen, binary->code_size + binary->constant_size,
-                                 DRM_TESSERA_BO_EXECUTE | DRM_TESSERA_BO_READ_ONLY);
+   variant->code =
+      tsr_bo_create(screen, binary->code_size, DRM_TESSERA_BO_EXECUTE | DRM_TESSERA_BO_READ_ONLY);
 
    uint8_t *map = variant->code ? tsr_bo_map(variant->code) : NULL;
    if (!map)
       return false;
 
    memcpy(map, binary->code, binary->code_size);
-   if (binary->constant_size)
-      memcpy(map + binary->code_size, binary->constant_data, binary->constant_size);
 
    if (!binary->scratch_size)
       return true;
@@ -103,9 +100,7 @@ create_variant(struct tsr_context *ctx, struct tsr_program *program, const void 
    const bool uploaded = upload(ctx->screen, variant);
 
    free(binary->code);
-   free(binary->constant_data);
    binary->code = NULL;
-   binary->constant_data = NULL;
 
    if (!uploaded) {
       destroy_variant(variant);
