@@ -12,6 +12,7 @@
 
 #include <drm/drm_atomic.h>
 #include <drm/drm_atomic_helper.h>
+#include <drm/drm_drv.h>
 #include <drm/drm_print.h>
 #include <drm/drm_vblank.h>
 
@@ -54,7 +55,14 @@ static int tsr_crtc_atomic_check(struct drm_crtc *crtc, struct drm_atomic_state 
 {
 	struct drm_crtc_state *new_state = drm_atomic_get_new_crtc_state(state, crtc);
 
-	return new_state->async_flip && drm_atomic_crtc_needs_modeset(new_state) ? -EINVAL : 0;
+	if (!drm_atomic_crtc_needs_modeset(new_state))
+		return 0;
+
+	/* An ioctl that began before the unplug must not restart the display after it. */
+	if (new_state->active && drm_dev_is_unplugged(crtc->dev))
+		return -ENODEV;
+
+	return new_state->async_flip ? -EINVAL : 0;
 }
 
 static u32 tsr_size_value(int visible, int total)
