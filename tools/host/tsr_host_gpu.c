@@ -224,6 +224,20 @@ tsr_host_run(struct tsr_host_space *space, uint32_t commands, uint32_t size,
    return result->fault == TSR_FAULT_NONE;
 }
 
+const char *
+tsr_host_counter_name(unsigned counter)
+{
+   return counter < TSR_COUNTER_BEATS ? tsr_counter_name(counter)
+                                      : tsr_client_name(counter - TSR_COUNTER_BEATS);
+}
+
+void
+tsr_host_print_counter_name(FILE *out, unsigned counter)
+{
+   fprintf(out, "%s%s", tsr_host_counter_name(counter),
+           counter < TSR_COUNTER_BEATS ? "" : "_beats");
+}
+
 void
 tsr_host_print_fault(FILE *out, const struct tsr_host_result *result)
 {

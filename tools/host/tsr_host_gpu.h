@@ -63,8 +63,8 @@ void tsr_host_free(struct tsr_host_gpu *gpu, const struct tsr_host_buffer *buffe
 struct tsr_host_space *tsr_host_space_create(struct tsr_host_gpu *gpu);
 void tsr_host_space_destroy(struct tsr_host_space *space);
 
-/* The bus address of its root page. */
-uint32_t tsr_host_space_root(const struct tsr_host_space *space);
+/* The TSR_HOST_* flags for a buffer that has these DRM_TESSERA_BO_* flags. */
+unsigned tsr_host_bo_access(uint32_t bo_flags);
 
 /* Addresses are multiples of a page. A mapping replaces whatever was there. */
 bool tsr_host_map(struct tsr_host_space *space, uint32_t address,
@@ -78,6 +78,12 @@ void *tsr_host_map_new(struct tsr_host_space *space, uint32_t address, uint32_t 
 /* Runs `size` bytes of commands. After a fault, resets the GPU and returns false. */
 bool tsr_host_run(struct tsr_host_space *space, uint32_t commands, uint32_t size,
                   struct tsr_host_result *result);
+
+/* NULL if there is no such counter. A memory client's is named after the client. */
+const char *tsr_host_counter_name(unsigned counter);
+
+/* Prints a counter's heading in a table. */
+void tsr_host_print_counter_name(FILE *out, unsigned counter);
 
 /* Prints a line that puts the fault into words. */
 void tsr_host_print_fault(FILE *out, const struct tsr_host_result *result);

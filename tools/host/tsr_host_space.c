@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "drm/tessera_drm.h"
 #include "tsr_host_private.h"
 
 struct tsr_host_space *
@@ -28,10 +29,11 @@ tsr_host_space_destroy(struct tsr_host_space *space)
    free(space);
 }
 
-uint32_t
-tsr_host_space_root(const struct tsr_host_space *space)
+unsigned
+tsr_host_bo_access(uint32_t bo_flags)
 {
-   return space->root.bus;
+   return (bo_flags & DRM_TESSERA_BO_READ_ONLY ? 0 : TSR_HOST_WRITE) |
+          (bo_flags & DRM_TESSERA_BO_EXECUTE ? TSR_HOST_EXECUTE : 0);
 }
 
 static bool

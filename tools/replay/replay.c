@@ -83,14 +83,10 @@ parse_options(struct replay *replay, int argc, char **argv)
    replay->path = argv[optind];
 }
 
-/* NULL for a counter that has no column of its own. */
-static const char *
-column_name(const struct replay *replay, unsigned counter)
+static bool
+has_column(const struct replay *replay, unsigned counter)
 {
-   if (!replay->all_counters || counter == TSR_COUNTER_BUSY)
-      return NULL;
-   return counter < TSR_COUNTER_BEATS ? tsr_counter_name(counter)
-                                      : tsr_client_name(counter - TSR_COUNTER_BEATS);
+   return replay->all_counters && counter != TSR_COUNTER_BUSY && tsr_host_counter_name(counter);
 }
 
 static void
@@ -98,8 +94,10 @@ print_header(const struct replay *replay)
 {
    printf("frame\tjobs\tcycles");
    for (unsigned i = 0; i < TSR_HOST_COUNTERS; i++) {
-      if (column_name(replay, i))
-         printf("\t%s%s", column_name(replay, i), i < TSR_COUNTER_BEATS ? "" : "_beats");
+      if (has_column(replay, i)) {
+         putchar('\t');
+         tsr_host_print_counter_name(stdout, i);
+      }
    }
    putchar('\n');
 }
@@ -112,7 +110,7 @@ end_line(struct replay *replay)
 
    printf("%u\t%u\t%" PRIu64, replay->frame, replay->jobs, replay->counters[TSR_COUNTER_BUSY]);
    for (unsigned i = 0; i < TSR_HOST_COUNTERS; i++) {
-      if (column_name(replay, i))
+      if (has_column(replay, i))
          printf("\t%" PRIu64, replay->counters[i]);
    }
    putchar('\n');

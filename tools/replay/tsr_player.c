@@ -5,8 +5,6 @@
 #include <err.h>
 #include <stdlib.h>
 
-#include "drm/tessera_drm.h"
-
 struct tsr_player_buffer {
    struct tsr_player_buffer *next;
    uint32_t address;
@@ -44,8 +42,7 @@ tsr_player_close(struct tsr_player *player)
 static void
 add_buffer(struct tsr_player *player, const struct tsr_capture_step *step)
 {
-   const unsigned access = (step->value & DRM_TESSERA_BO_READ_ONLY ? 0 : TSR_HOST_WRITE) |
-                           (step->value & DRM_TESSERA_BO_EXECUTE ? TSR_HOST_EXECUTE : 0);
+   const unsigned access = tsr_host_bo_access(step->value);
 
    for (struct tsr_player_buffer **link = &player->buffers; *link;) {
       if (tsr_ranges_overlap((*link)->address, (*link)->memory.size, step->address, step->size))

@@ -157,8 +157,7 @@ static int
 bo_create(struct tsr_sim_file *file, struct drm_tessera_bo_create *args)
 {
    struct object bo = {.kind = BUFFER, .flags = args->flags};
-   unsigned access = (args->flags & DRM_TESSERA_BO_READ_ONLY ? 0 : TSR_HOST_WRITE) |
-                     (args->flags & DRM_TESSERA_BO_EXECUTE ? TSR_HOST_EXECUTE : 0);
+   const unsigned access = tsr_host_bo_access(args->flags);
 
    if (!args->size || args->size > DRM_TESSERA_MAX_BO_SIZE ||
        args->flags & ~(DRM_TESSERA_BO_EXECUTE | DRM_TESSERA_BO_READ_ONLY))
@@ -272,20 +271,14 @@ check_syncs(struct tsr_sim_file *file, const struct drm_tessera_submit *args)
    return 0;
 }
 
-static const char *
-counter_name(unsigned i)
-{
-   return i < TSR_COUNTER_BEATS ? tsr_counter_name(i) : tsr_client_name(i - TSR_COUNTER_BEATS);
-}
-
 void
 tsr_sim_print_counter_names(FILE *out)
 {
    for (unsigned i = 0; i < TSR_HOST_COUNTERS; i++) {
-      const char *name = counter_name(i);
-
-      if (name)
-         fprintf(out, "%s%s%s", i ? "\t" : "", name, i < TSR_COUNTER_BEATS ? "" : "_beats");
+      if (tsr_host_counter_name(i)) {
+         fputs(i ? "\t" : "", out);
+         tsr_host_print_counter_name(out, i);
+      }
    }
    fputc('\n', out);
 }
@@ -303,7 +296,7 @@ run_job(struct tsr_sim_file *file, uint32_t commands, uint32_t size)
    if (!file->counters)
       return;
    for (unsigned i = 0; i < TSR_HOST_COUNTERS; i++) {
-      if (counter_name(i))
+      if (tsr_host_counter_name(i))
          fprintf(file->counters, "%s%u", i ? "\t" : "", result.counters[i]);
    }
    fputc('\n', file->counters);
