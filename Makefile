@@ -25,11 +25,7 @@ inside: | $(filter clean,$(MAKECMDGOALS))
 
 else
 
-# A fragment that does not parse is left out, so that the other areas still build.
-fragments := mk/common.mk $(filter-out mk/common.mk,$(sort $(wildcard mk/*.mk)))
-parse_error := $(shell MAKEFLAGS= make -rq $(fragments:%=-f %) FORCE 2>&1 | grep '^mk/.*: \*\*\* ')
-include $(filter-out $(firstword $(subst :, ,$(parse_error))),$(fragments))
-$(if $(parse_error),$(info $(parse_error)))
+include mk/common.mk $(filter-out mk/common.mk,$(sort $(wildcard mk/*.mk)))
 
 # These come last because they read what the fragments registered.
 selected := $(if $(ONLY),$(shell printf '%s\n' $(TESTS) | grep -E -- '$(ONLY)'),$(TESTS))
@@ -38,7 +34,6 @@ selected := $(if $(ONLY),$(shell printf '%s\n' $(TESTS) | grep -E -- '$(ONLY)'),
 all: $(ALL) ## Build everything
 
 test: $(selected) | python ## Run the tests and lint; ONLY=REGEX picks some by path
-	$(if $(parse_error),$(error A fragment of mk/ is broken))
 	@tests/run $(selected)
 
 -include $(shell find build/obj -name '*.d' 2>/dev/null)

@@ -8,7 +8,7 @@
 
 GPU ?= rtl
 SCENES ?= .
-bench_mhz := $(or $(TESSERA_MHZ),$(file <gateware/clock.mhz))
+bench_mhz := $(or $(TESSERA_MHZ),$(CLOCK_MHZ))
 
 # NAME/SECOND for each measured frame; the slowest scenes, which have one, first.
 bench_frames := $(shell awk -F'\t' '!/^\#/ && $$1 != "name" && $$1 ~ /$(SCENES)/ { \
@@ -90,6 +90,10 @@ validate: vm-$(GPU) ## Run glmark2 --validate in the virtual PC; GPU=model is fa
 	$(Q)tests/glmark2/validate $(GPU)
 endif
 
+TESTS += tests/glmark2/run
+tests/glmark2/run: | vm-model build/bin/tessera-replay build/lib/libtessera-clock.so \
+	build/lib/libtessera-headless.so
+
 # The peak rates of the units.
 
 .PHONY: rates
@@ -98,11 +102,11 @@ TESTS += tests/rates/run
 rate_programs := build/tests/rates/units build/tests/rates/triangles
 
 build/obj/tests/rates/%.o: CFLAGS += -ffp-contract=off
-build/obj/tests/rates/tiles.o: CPPFLAGS += -DTSR_CLOCK_MHZ=$(file <gateware/clock.mhz)
+build/obj/tests/rates/tiles.o: CPPFLAGS += -DTSR_CLOCK_MHZ=$(CLOCK_MHZ)
 build/obj/tests/rates/tiles.o: gateware/clock.mhz
 
 build/tests/rates/units: $(call objects,$(addprefix tests/rates/,rig.c shaders.c tiles.c) \
-		$(wildcard tools/host/*.c) mesa/compiler/tsr_isa.c mesa/compiler/tsr_insert_waits.c)
+		mesa/compiler/tsr_isa.c mesa/compiler/tsr_insert_waits.c) $(HOST_OBJECTS)
 	$(LINK)
 
 build/tests/rates/triangles: private LDLIBS += -lEGL -lGLESv2

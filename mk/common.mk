@@ -29,6 +29,12 @@ say = @printf '  %-7s %s\n' '$1' '$@'
 # $(call objects,SOURCES) names the object files of C and C++ sources.
 objects = $(patsubst %,build/obj/%.o,$(basename $1))
 
+# The bare-metal host, for programs that drive a GPU without Linux.
+HOST_OBJECTS := $(call objects,$(wildcard tools/host/*.c))
+
+# The engine's clock: the one that `make fit` is held to.
+CLOCK_MHZ := $(file <gateware/clock.mhz)
+
 # $(call produce,VERB,COMMAND) runs a compiler or linker. The output appears
 # whole or not at all, since another make may be reading it.
 define produce

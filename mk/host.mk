@@ -1,9 +1,7 @@
 # SPDX-License-Identifier: MIT
 #
-# The bare-metal host, and tessera-sim on top of it. A program that uses the host
-# links $(HOST_OBJECTS).
+# The bare-metal host, and tessera-sim on top of it.
 
-HOST_OBJECTS := $(call objects,$(wildcard tools/host/*.c))
 SIM_OBJECTS := $(call objects,$(wildcard tools/sim/*.c))
 
 CPPFLAGS += -Itools/host -DTSR_LIBRARY_DIR='"$(CURDIR)/build/lib"'

@@ -2,9 +2,6 @@
 #
 # The gateware under Verilator, as a library for the hosts.
 
-# The engine's clock: the one that `make fit` is held to.
-CLOCK_MHZ := $(file <gateware/clock.mhz)
-
 RTL_OBJECTS := $(call objects,$(wildcard tools/rtl/*.c tools/rtl/*.cpp))
 
 ALL += build/lib/libtessera-rtl.so

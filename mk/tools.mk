@@ -15,7 +15,6 @@ $(foreach dir,tools/capture tools/replay tools/bench tests/capture tests/rates,b
 
 # Preloaded libraries export only what they replace, and always bring libEGL along.
 build/obj/tools/capture/%.o build/obj/tools/bench/%.o: CFLAGS += -fvisibility=hidden
-PRELOAD_OBJECT := $(call objects,tools/capture/tsr_preload.c)
 PRELOAD_LIBS := -Wl,--no-as-needed -lEGL
 
 build/lib/libtessera-capture.so: private LDLIBS += $(PRELOAD_LIBS) -lz
