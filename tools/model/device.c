@@ -56,7 +56,8 @@ run_job(struct tsr_device *dev)
 
    if (!ring) {
       tsr_mem_fault(&dev->mem, TSR_FAULT_BUS);
-   } else if (!tsr_ring_entry_unpack(ring + (size_t)dev->ring_head * TSR_RING_ENTRY_BYTES, &entry)) {
+   } else if (!tsr_ring_entry_unpack(ring + (size_t)dev->ring_head * TSR_RING_ENTRY_BYTES,
+                                     &entry)) {
       tsr_mem_fault(&dev->mem, TSR_FAULT_COMMAND);
    } else {
       dev->page_table = entry.page_table * TSR_PAGE_SIZE;
@@ -119,7 +120,8 @@ device_read(struct tsr_device *dev, uint32_t offset)
    case TSR_REG_JOB_LIMIT:
       return dev->job_limit;
    case TSR_REG_FAULT_STATUS:
-      tsr_fault_status_pack(&word, &(struct tsr_fault_status){dev->mem.fault, dev->mem.fault_client});
+      tsr_fault_status_pack(&word,
+                            &(struct tsr_fault_status){dev->mem.fault, dev->mem.fault_client});
       return word;
    case TSR_REG_FAULT_ADDRESS:
       return dev->mem.fault_address & -TSR_PAGE_SIZE;

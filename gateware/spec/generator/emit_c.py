@@ -200,7 +200,8 @@ def print_header(spec: Spec) -> Iterator[str]:
     yield BANNER + '\n#include <stdio.h>\n\n#include "tsr_spec.h"'
     for struct in spec.structs.values():
         name = f"tsr_{struct.name}"
-        yield f"\nstatic inline void\n{name}_print(FILE *out, const struct {name} *v, int indent)\n{{"
+        yield "\nstatic inline void"
+        yield f"{name}_print(FILE *out, const struct {name} *v, int indent)\n{{"
         for f in struct.fields:
             head, value = f'   fprintf(out, "%*s{f.name}:', f"v->{f.name}"
             if f.type in spec.structs:
