@@ -28,7 +28,34 @@ build/lib/libtessera-rtl.so: $(RTL_OBJECTS) build/verilated/engine/libVengine.a 
 		build/verilated/display/libVdisplay.a
 	$(LINK_SHARED)
 
-TESTS += build/tests/device/commands
-build/tests/device/commands: $(call objects,tests/device/commands.c) $(HOST_OBJECTS) \
-		| build/lib/libtessera-rtl.so build/lib/libtessera-model.so
+# The checking flavour, for tests: the core as it is synthesised, every assertion,
+# and a DRAM that stalls at random. Its clock counts mean nothing.
+checked := build/verilated/engine-checked
+checked_objects := build/obj/tools/rtl/checked/engine.o \
+	$(call objects,$(wildcard tools/rtl/checked/*.c tools/rtl/checked/*.cpp))
+
+$(checked)/libVengine.a: FORCE | gen
+	$(Q)OPT=-O1 scripts/verilate-archive engine-checked -DSYNTHESIS --assert \
+		tools/rtl/checked/undefine.sv tools/rtl/tsr_engine_pins.sv
+
+$(checked_objects): private CPPFLAGS += -isystem $(checked) -isystem /usr/share/verilator/include \
+	-isystem /usr/share/verilator/include/vltstd -fvisibility=hidden
+build/obj/tools/rtl/checked/engine.o: tools/rtl/engine.cpp $(checked)/libVengine.a
+	$(call produce,CXX,$(CXX) $(CPPFLAGS) $(CXXFLAGS) $(DEPFLAGS) -c $<)
+
+build/lib/libtessera-rtl-checked.so: private LDLIBS += $(checked)/libverilated.a -lstdc++ \
+	-Wl,--wrap=tsr_dram_clock,--wrap=tsr_engine_create,--wrap=tsr_engine_clock
+build/lib/libtessera-rtl-checked.so: $(checked_objects) $(filter-out %/engine.o,$(RTL_OBJECTS)) \
+		$(checked)/libVengine.a build/verilated/display/libVdisplay.a
+	$(LINK_SHARED)
+
+.PHONY: sim-rtl-checked
+sim-rtl-checked: mesa build/lib/libtessera-sim.so build/lib/libtessera-rtl-checked.so
+tests/gl/run-rtl: sim-rtl-checked
+
+device_tests := build/tests/device/commands build/tests/device/jobs
+TESTS += $(device_tests)
+build/tests/device/jobs: $(call objects,tests/device/random_job.c) $(ASM_OBJECTS)
+$(device_tests): build/%: build/obj/%.o $(HOST_OBJECTS) \
+		| build/lib/libtessera-rtl-checked.so build/lib/libtessera-model.so
 	$(LINK)

@@ -19,6 +19,7 @@ enum {
 
    OUTPUT_BYTES = 0x4000,
    HEAP_PAGES = 2,
+   STALL_LIMIT = 8192,
    COLOUR = 0x11223344,
 };
 
@@ -88,7 +89,7 @@ open_machine(struct machine *m, const char *name)
    m->commands = tsr_host_map_new(m->space, COMMANDS, TSR_PAGE_SIZE, 0);
    m->output = tsr_host_map_new(m->space, OUTPUT, OUTPUT_BYTES, TSR_HOST_WRITE);
    tsr_host_map_new(m->space, HEAP, HEAP_PAGES * TSR_PAGE_SIZE, TSR_HOST_WRITE);
-   tsr_host_set_limits(m->gpu, 8192, 0);
+   tsr_host_set_limits(m->gpu, STALL_LIMIT, 0);
 
    uint64_t *code = tsr_host_map_new(m->space, CODE, TSR_PAGE_SIZE, TSR_HOST_EXECUTE);
 
@@ -218,8 +219,8 @@ test_faults(void)
    tsr_host_set_limits(rtl.gpu, 0, 4096);
    tsr_host_set_limits(model.gpu, 0, 4096);
    check_fault(dispatch(CODE + NOTHING, 1 << 24), TSR_FAULT_TIMEOUT, "a long job is stopped");
-   tsr_host_set_limits(rtl.gpu, 8192, 0);
-   tsr_host_set_limits(model.gpu, 8192, 0);
+   tsr_host_set_limits(rtl.gpu, STALL_LIMIT, 0);
+   tsr_host_set_limits(model.gpu, STALL_LIMIT, 0);
 
    check(dispatch_works(500) && pass_works(40, 2), "the GPU works after its resets");
 }
@@ -254,7 +255,7 @@ int
 main(void)
 {
    setlinebuf(stdout);
-   open_machine(&rtl, "rtl");
+   open_machine(&rtl, "rtl-checked");
    open_machine(&model, "model");
    test_good_jobs();
    test_faults();
