@@ -2,7 +2,8 @@
 //
 // Every client at once, through the MMU and across to a bus on another clock.
 // Each round has a new page table, and ends in one of three ways: the traffic
-// drains, one client faults, or the GPU is reset in the thick of it.
+// drains, one client faults, or the GPU is reset in the thick of it. The TLB
+// is also flushed at random under the traffic.
 
 module tb_bus
   import tsr_spec_pkg::*;
@@ -21,13 +22,15 @@ module tb_bus
                                                longint unsigned data, int unsigned strobes);
   import "DPI-C" function bit bus_same();
 
-  localparam int Rounds = 38, Traffic = 3000, Patience = 20000;
+  localparam int Rounds = 38, Traffic = 3000, Patience = 20000, FlushPatience = 2000;
 
   typedef enum {Reset, Flush, Busy, Quiet, Provoke} phase_e;
 
   phase_e phase = Reset;
   int unsigned now = 0, since = 0, round = 0, moved = 0, culprit = 0;
   bit data_ok = 1, faults_ok = 1, resets_ok = 1, provoked = 0;
+  int unsigned busy_flushes = 0, flush_age = 0;
+  bit flushes_ok = 1, busy_flush = 0, was_flushing = 0;
   logic [31:12] bad_page;
   fault_e wanted = FaultNone;
 
@@ -55,7 +58,7 @@ module tb_bus
 
   assign rst   = now < 16;
   assign abort = phase == Reset;
-  assign flush = phase == Flush && since == 0;
+  assign flush = (phase == Flush && since == 0) || busy_flush;
 
   tsr_bus u_bus (
       .clk_i(core_clk), .rst_i(rst), .abort_i(abort), .idle_o(idle),
@@ -120,6 +123,15 @@ module tb_bus
       if (abort) index[i] <= '0;
     end
     if (abort) {rd_valid, wr_valid, halt} <= '0;
+  end
+
+  always @(posedge core_clk) begin
+    busy_flush   <= rough && phase == Busy && tb_below(Traffic / 2) == 0;
+    was_flushing <= flushing && !abort;
+    flush_age    <= flushing && !flush ? flush_age + 1 : 0;
+    if (busy_flush && !idle) busy_flushes <= busy_flushes + 1;
+    if (flush_age > FlushPatience) flushes_ok <= 0;
+    if (was_flushing && !flushing && !slave_idle) flushes_ok <= 0;
   end
 
   task automatic enter(phase_e next);
@@ -190,6 +202,8 @@ module tb_bus
       tb_check(data_ok, "reads and writes match the model through changing page tables");
       tb_check(faults_ok, "a bad access faults as in the model, and writes nothing");
       tb_check(resets_ok, "a reset leaves no transfer open on the bus");
+      tb_check(flushes_ok && busy_flushes > Rounds / 2,
+               "a flush under traffic ends, and only once the older transfers have");
       $finish;
     end
   end
