@@ -272,21 +272,29 @@ test_fences(const struct image *shown, const struct image *next)
    bo_destroy(&job);
 }
 
+/* A move has no event, and the next vblank that is reported may have begun before it. */
+static void
+move_cursor(int x, int y)
+{
+   MUST(!drmModeMoveCursor(fd, crtc, x, y));
+   next_vblank();
+}
+
 static void
 test_cursor(const struct image *primary)
 {
    struct image cursor = random_image(CURSOR, CURSOR, DRM_FORMAT_ARGB8888);
    struct scene scene = {.primary = primary, .cursor = &cursor, .cursor_x = -13, .cursor_y = -63};
 
-   MUST(!drmModeMoveCursor(fd, crtc, scene.cursor_x, scene.cursor_y));
+   move_cursor(scene.cursor_x, scene.cursor_y);
    MUST(!drmModeSetCursor(fd, crtc, cursor.handle, CURSOR, CURSOR));
    check_screen(&scene, "cursor: over the top left corner");
 
-   MUST(!drmModeMoveCursor(fd, crtc, 2048 + 100, 100));
+   move_cursor(2048 + 100, 100);
    check_screen(&(struct scene){.primary = primary}, "cursor: far off the screen");
 
    scene.cursor_x = mode.hdisplay - 5, scene.cursor_y = mode.vdisplay - 20;
-   MUST(!drmModeMoveCursor(fd, crtc, scene.cursor_x, scene.cursor_y));
+   move_cursor(scene.cursor_x, scene.cursor_y);
    check_screen(&scene, "cursor: over the bottom right corner");
 
    scene.primary = NULL;
