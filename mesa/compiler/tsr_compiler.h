@@ -19,7 +19,7 @@
 #include "tsr_spec.h"
 
 #define TSR_MAX_ATTRIBUTES         16
-#define TSR_MAX_VARYING_COMPONENTS 64
+#define TSR_MAX_VARYING_COMPONENTS (64 + 2) /* GL's limit leaves out gl_PointCoord */
 
 /*
  * The driver's values for a draw. A shader reads them with load_push_constant,

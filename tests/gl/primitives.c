@@ -185,6 +185,27 @@ points(void)
          expected[20 + y][52 + x].colour = rgba((x + 0.5) / 16, 1 - (y + 0.5) / 16, 0, 1);
    }
    check("points-sprite", 1);
+
+   /* gl_PointCoord does not count against the limit on varyings. */
+   use_program(
+      "attribute vec4 position; varying vec4 all[16];\n"
+      "void main() {\n"
+      "   for (int i = 0; i < 16; i++) all[i] = position.w * vec4(i, 16 + i, 32 + i, 48 + i);\n"
+      "   gl_Position = position; gl_PointSize = 16.0;\n"
+      "}",
+      "precision highp float; varying vec4 all[16];\n"
+      "void main() {\n"
+      "   float sum = 0.0;\n"
+      "   for (int i = 0; i < 16; i++) sum += dot(all[i], vec4(1.0));\n"
+      "   gl_FragColor = vec4(gl_PointCoord, sum / 2016.0, 1.0);\n"
+      "}");
+   draw(GL_POINTS, &sprite, 1);
+
+   for (int y = 0; y < 16; y++) {
+      for (int x = 0; x < 16; x++)
+         expected[20 + y][52 + x].colour = rgba((x + 0.5) / 16, 1 - (y + 0.5) / 16, 1, 1);
+   }
+   check("points-sprite-all-varyings", 1);
 }
 
 static void
