@@ -87,14 +87,10 @@ fence_server_sync(struct pipe_context *pctx, struct pipe_fence_handle *fence)
 }
 
 static void
-flush(struct pipe_context *pctx, struct pipe_fence_handle **out, unsigned flags)
+flush(struct pipe_context *pctx, struct pipe_fence_handle **out, UNUSED unsigned flags)
 {
    struct tsr_context *ctx = tsr_context(pctx);
    struct pipe_fence_handle *fence = out ? create_fence(ctx->screen) : NULL;
-
-   /* Without this, what a failed job left in a tile could outlast every clear. */
-   if (flags & PIPE_FLUSH_END_OF_FRAME)
-      tsr_screen_poll_faults(ctx->screen);
 
    tsr_flush_all(ctx, fence ? fence->syncobj : 0);
 

@@ -30,7 +30,7 @@ struct tsr_variant {
       struct tsr_fragment_key fragment;
    } key;
 
-   struct tsr_compiled compiled; /* without its code and constants, which are in `code` */
+   struct tsr_compiled compiled; /* without its instructions, which are in `code` */
    struct tsr_bo *code;
 
    /* Its own: shaders with different frame sizes can be resident together. */

@@ -86,6 +86,9 @@ queue_job(struct tsr_context *ctx, struct drm_tessera_submit *submit, uint32_t s
 static bool
 submit_pass(struct tsr_context *ctx, struct tsr_batch *batch, uint32_t syncobj)
 {
+   /* Without this, what a failed job left in a tile could outlast every clear. */
+   tsr_screen_poll_faults(ctx->screen);
+
    uint32_t address = 0;
    struct drm_tessera_submit submit = {.size = tsr_emit_pass(batch, &address)};
    submit.commands = address;
