@@ -160,7 +160,8 @@ device_create(const struct tsr_host *host)
    const long mhz = setting("TESSERA_MHZ", TSR_CLOCK_MHZ);
 
    if (mhz < TSR_DRAM_MHZ / 3 || mhz > TSR_DRAM_MHZ) {
-      fprintf(stderr, "tessera: TESSERA_MHZ must be from %d to %d\n", TSR_DRAM_MHZ / 3, TSR_DRAM_MHZ);
+      fprintf(stderr, "tessera: TESSERA_MHZ must be from %d to %d\n", TSR_DRAM_MHZ / 3,
+              TSR_DRAM_MHZ);
       return NULL;
    }
 

@@ -254,7 +254,8 @@ clock_writes(struct tsr_dram *d, struct tsr_axi *axi)
 
    clock_address(&d->writes, &axi->aw);
    if (axi->w.valid && axi->w.ready)
-      push(&d->write_beats, (struct item){.data = axi->w.data, .strb = axi->w.strb, .last = axi->w.last});
+      push(&d->write_beats,
+           (struct item){.data = axi->w.data, .strb = axi->w.strb, .last = axi->w.last});
    axi->w.ready = d->write_beats.count < MAX_BEATS;
 }
 
