@@ -17,7 +17,9 @@ BUDGET = {
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("report", type=Path)
-    report = json.loads(parser.parse_args().report.read_text(encoding="utf-8"))
+    parser.add_argument("--mhz", type=float, required=True, help="the engine's simulated clock")
+    args = parser.parse_args()
+    report = json.loads(args.report.read_text(encoding="utf-8"))
 
     rows = []
     for cell, (name, limit) in BUDGET.items():
@@ -25,7 +27,7 @@ def main() -> int:
         rows.append((used <= limit, f"{used:,} {name}, of {limit:,}"))
     for net, clock in sorted(report["fmax"].items()):
         name = net.removeprefix("$glbnet$").partition("$")[0]
-        achieved, wanted = clock["achieved"], clock["constraint"]
+        achieved, wanted = clock["achieved"], args.mhz if name == "clk_i" else clock["constraint"]
         rows.append((achieved >= wanted, f"{name} closes at {achieved:.1f} MHz, for {wanted:.1f}"))
 
     for ok, text in rows:
