@@ -199,6 +199,26 @@ test_good_jobs(void)
          "a full heap renders in parts");
 }
 
+/* No warp retires in it. Its 64 tiles all go to the same memory. */
+static void
+test_long_clear(void)
+{
+   struct job job = {0};
+
+   tsr_cmd_target_pack(job.commands[job.count++],
+                       &(struct tsr_cmd_target){TSR_COMMAND_TARGET, .has_colour = true,
+                                                .max_x = 2047, .max_y = 63, .colour = OUTPUT});
+   tsr_cmd_begin_pack(job.commands[job.count++],
+                      &(struct tsr_cmd_begin){TSR_COMMAND_BEGIN, .colour_ops.store = true,
+                                              .clear_colour = COLOUR, .heap = HEAP,
+                                              .heap_pages = HEAP_PAGES});
+   tsr_cmd_end_pack(job.commands[job.count++], &(struct tsr_cmd_end){TSR_COMMAND_END});
+
+   check(run(job) && !rtl.result.fault && rtl.output[2047] == COLOUR &&
+            rtl.result.counters[TSR_COUNTER_BUSY] > 4 * STALL_LIMIT,
+         "a clear may outlast the stall limit");
+}
+
 static void
 test_faults(void)
 {
@@ -258,6 +278,7 @@ main(void)
    open_machine(&rtl, "rtl-checked");
    open_machine(&model, "model");
    test_good_jobs();
+   test_long_clear();
    test_faults();
    test_damage();
    return failed;
