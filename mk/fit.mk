@@ -14,7 +14,7 @@ $(FIT_DIR)/netlist.json: $(FIT_SOURCES) scripts/synth | gen yosys
 	$(call say,YOSYS)
 	$(Q)SYNTH_DIR=$(@D) scripts/synth tsr_fit
 
-# The static placer needs a third less wire than the default one, but leaves a
+# The static placer needs less wire than the default one, but leaves a
 # thousand files of densities in the current folder.
 $(FIT_DIR)/report.json: $(FIT_DIR)/netlist.json gateware/fit/pins.lpf
 	$(call say,NEXTPNR)
