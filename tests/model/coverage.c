@@ -51,15 +51,6 @@ within(double radius)
    return radius * (2 * drand48() - 1);
 }
 
-static uint32_t
-float_bits(float value)
-{
-   uint32_t bits;
-
-   memcpy(&bits, &value, sizeof(bits));
-   return bits;
-}
-
 static int64_t
 centre(int pixel)
 {
@@ -232,7 +223,8 @@ depth_is_accurate(void)
       dzdx = (float)ldexp(within(1), below(16) - 10);
       dzdy = (float)(-dzdx * from_x / from_y);
    }
-   polygon.z = float_bits(z), polygon.dzdx = float_bits(dzdx), polygon.dzdy = float_bits(dzdy);
+   polygon.z = tsr_float_bits(z), polygon.dzdx = tsr_float_bits(dzdx),
+   polygon.dzdy = tsr_float_bits(dzdy);
    draw(&tile, &polygon, tile.box);
 
    foreach_pixel (x, y) {
@@ -258,9 +250,9 @@ flat_depth_is_rounded(void)
 
    struct tsr_model_polygon polygon = big_polygon(&tile);
 
-   polygon.z = float_bits(z);
-   polygon.dzdx = float_bits(slopes[below(7)]);
-   polygon.dzdy = float_bits(slopes[below(7)]);
+   polygon.z = tsr_float_bits(z);
+   polygon.dzdx = tsr_float_bits(slopes[below(7)]);
+   polygon.dzdy = tsr_float_bits(slopes[below(7)]);
    draw(&tile, &polygon, tile.box);
 
    foreach_pixel (x, y)

@@ -10,8 +10,6 @@
 
 #include "alu.h"
 
-#include <string.h>
-
 #if defined(__x86_64__) && defined(__GLIBC__)
 #define VECTORISED __attribute__((target_clones("avx2", "default")))
 #else
@@ -19,24 +17,6 @@
 #endif
 
 #define TWO_TO_23 0x4b000000
-
-static inline float
-to_float(uint32_t bits)
-{
-   float value;
-
-   memcpy(&value, &bits, sizeof(value));
-   return value;
-}
-
-static inline uint32_t
-to_bits(float value)
-{
-   uint32_t bits;
-
-   memcpy(&bits, &value, sizeof(bits));
-   return bits;
-}
 
 static inline uint32_t
 mask(bool condition)
@@ -71,13 +51,13 @@ flush(uint32_t x)
 static inline float
 source(uint32_t x)
 {
-   return to_float(flush(x));
+   return tsr_bits_float(flush(x));
 }
 
 static inline uint32_t
 finish(float value)
 {
-   return choose(is_nan(to_bits(value)), TSR_FLOAT_NAN, flush(to_bits(value)));
+   return choose(is_nan(tsr_float_bits(value)), TSR_FLOAT_NAN, flush(tsr_float_bits(value)));
 }
 
 static inline float
@@ -86,10 +66,10 @@ multiply(uint32_t a, uint32_t b)
    double exact = (double)source(a) * source(b);
 
    /* The host may round a product up to the least normal, so compare the exact one. */
-   uint32_t rounded = to_bits((float)exact);
-   uint32_t tiny = to_bits((float)((__builtin_fabs(exact) - 0x1p-126) * 0x1p64)) >> 31;
+   uint32_t rounded = tsr_float_bits((float)exact);
+   uint32_t tiny = tsr_float_bits((float)((__builtin_fabs(exact) - 0x1p-126) * 0x1p64)) >> 31;
 
-   return to_float(rounded & ~((-tiny & ~is_nan(rounded)) >> 1));
+   return tsr_bits_float(rounded & ~((-tiny & ~is_nan(rounded)) >> 1));
 }
 
 static inline uint32_t
@@ -106,8 +86,8 @@ round_down(uint32_t a)
    float value = source(a & small);
    float whole = (float)(int32_t)value;
 
-   whole -= to_float(mask(whole > value) & TSR_FLOAT_ONE);
-   return to_float(choose(small, to_bits(whole) | (a & TSR_FLOAT_SIGN), a));
+   whole -= tsr_bits_float(mask(whole > value) & TSR_FLOAT_ONE);
+   return tsr_bits_float(choose(small, tsr_float_bits(whole) | (a & TSR_FLOAT_SIGN), a));
 }
 
 static inline uint32_t
@@ -121,7 +101,7 @@ float_to_unsigned(uint32_t a)
 static inline uint32_t
 float_to_byte(uint32_t a)
 {
-   return to_bits(source(clamp_unit(a)) * 255.0f + to_float(TWO_TO_23)) & 0xff;
+   return tsr_float_bits(source(clamp_unit(a)) * 255.0f + tsr_bits_float(TWO_TO_23)) & 0xff;
 }
 
 /* Orders by sign and magnitude, with -0 below +0 and denormals unflushed. */
@@ -161,7 +141,7 @@ tsr_model_alu(enum tsr_op op, bool saturate, const uint32_t *a, const uint32_t *
       LANES(FADD, finish(source(a[i]) + source(c[i])));
       LANES(FLOOR, finish(round_down(a[i])));
       LANES(FRACT, finish(source(a[i]) - round_down(a[i])));
-      LANES(U2F, to_bits((float)(int32_t)(a[i] & 0xffffff)));
+      LANES(U2F, tsr_float_bits((float)(int32_t)(a[i] & 0xffffff)));
       LANES(F2U, float_to_unsigned(a[i]));
       LANES(PACK, b[i] << 8 | float_to_byte(a[i]));
       LANES(FMIN, choose(is_nan(b[i]) | (is_below(a[i], b[i]) & ~is_nan(a[i])), a[i], b[i]));

@@ -6,7 +6,6 @@
  */
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "binner.h"
 #include "raster.h"
@@ -64,15 +63,6 @@ get_draw(struct render *render, uint32_t address)
    return draw;
 }
 
-static uint32_t
-float_bits(float value)
-{
-   uint32_t bits;
-
-   memcpy(&bits, &value, sizeof(bits));
-   return bits;
-}
-
 /* Returns false if the record has more vertices than it has room for. */
 static bool
 get_polygon(const struct tsr_record *record, const uint32_t *words, unsigned size,
@@ -82,9 +72,9 @@ get_polygon(const struct tsr_record *record, const uint32_t *words, unsigned siz
       .vertices = {record->v0, record->v1, record->v2, record->v3},
       .count = 3 + record->extra_vertices,
       .negative = record->negative,
-      .z = float_bits(record->z),
-      .dzdx = float_bits(record->dzdx),
-      .dzdy = float_bits(record->dzdy),
+      .z = tsr_float_bits(record->z),
+      .dzdx = tsr_float_bits(record->dzdx),
+      .dzdy = tsr_float_bits(record->dzdy),
    };
 
    if (polygon->count > (size < HEAD_WORDS + TAIL_WORDS ? HEAD_CORNERS : TSR_MAX_POLYGON_VERTICES))
@@ -99,7 +89,7 @@ get_polygon(const struct tsr_record *record, const uint32_t *words, unsigned siz
 static uint32_t
 coordinate_coef(uint32_t coordinate)
 {
-   return float_bits(TSR_PIXEL_BIAS - TSR_GUARD_BAND) | coordinate << 7;
+   return tsr_float_bits(TSR_PIXEL_BIAS - TSR_GUARD_BAND) | coordinate << 7;
 }
 
 static struct tsr_model_box

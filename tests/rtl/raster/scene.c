@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "tb.h"
 
@@ -52,9 +51,8 @@ static float
 random_float(float scale)
 {
    uint32_t bits = tb_random();
-   float value;
+   float value = tsr_bits_float(bits);
 
-   memcpy(&value, &bits, sizeof(value));
    switch (tb_below(8)) {
    case 0:
       return value;

@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "../core/values.h"
 #include "alu.h"
@@ -28,12 +27,7 @@ sfu_expected(unsigned op, unsigned a)
 static double
 run(enum tsr_op op, float x)
 {
-   uint32_t bits;
-
-   memcpy(&bits, &x, sizeof(bits));
-   bits = tsr_model_sfu(op, bits);
-   memcpy(&x, &bits, sizeof(x));
-   return x;
+   return tsr_bits_float(tsr_model_sfu(op, tsr_float_bits(x)));
 }
 
 /* Relative, or absolute where the function crosses zero. Leaving its range counts as 1. */

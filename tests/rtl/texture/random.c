@@ -2,7 +2,6 @@
 /* Cases with random textures, coordinates, addresses and timing. */
 
 #include <math.h>
-#include <string.h>
 
 #include "bench.h"
 
@@ -88,10 +87,8 @@ odd_float(void)
 {
    static const float values[] = {0,   -0.0f, 1,       -1,     2,     0.5f,     0x1.fffffep-1f,
                                   NAN, -NAN,  -1e-30f, 1e-40f, 1e30f, INFINITY, -INFINITY};
-   uint32_t bits = tb_random();
-   float any;
+   float any = tsr_bits_float(tb_random());
 
-   memcpy(&any, &bits, sizeof(any));
    switch (tb_below(3)) {
    case 0:
       return values[tb_below(sizeof(values) / sizeof(values[0]))];
