@@ -1,0 +1,37 @@
+# SPDX-License-Identifier: MIT
+"""LambdaConcept's ECPIX-5 with the 85F. Its HDMI comes from an IT6613, which the ROM sets up."""
+
+from types import SimpleNamespace
+from typing import Any
+
+from hardware import Board
+from litedram.modules import MT41K256M16
+from litex.soc.cores.bitbang import I2CMaster
+from litex.soc.cores.video import VideoDVIPHY
+from litex_boards.platforms import lambdaconcept_ecpix5
+
+
+def add_video(soc: Any) -> Any:
+    pads = soc.platform.request("hdmi")
+    soc.it6613 = I2CMaster(pads)
+
+    # Each colour has twelve pins, and an 8-bit value goes on the upper ones.
+    pins = {name: getattr(pads, name) for name in ("clk", "de", "hsync", "vsync")}
+    for colour in "rgb":
+        pins[colour] = getattr(pads, colour)[4:]
+        soc.comb += getattr(pads, colour)[:4].eq(0)
+    soc.video = VideoDVIPHY(SimpleNamespace(**pins), clock_domain="pix")
+    return soc.video.sink
+
+
+BOARD = Board(
+    title="ECPIX-5",
+    compatible="lambdaconcept,ecpix5",
+    platform=lambdaconcept_ecpix5.Platform,
+    oscillator="clk100",
+    reset=lambda platform: ~platform.request("rst_n"),
+    dram=MT41K256M16,
+    add_video=add_video,
+    tmds=False,
+    loader="ecpix5",
+)

@@ -1,0 +1,93 @@
+# SPDX-License-Identifier: MIT
+# mypy: allow-subclassing-any
+"""The SoC: a CPU, its boot ROM, DRAM, a serial port, an SD card and the GPU."""
+
+from typing import Any, ClassVar
+
+from clocks import Clocks, Rates
+from hardware import Board
+from litedram.phy import ECP5DDRPHY
+from litex.soc.integration.soc import SoCRegion
+from litex.soc.integration.soc_core import SoCCore
+from memory import MemoryPort
+from processor import INTERRUPTS, Processor
+from tessera import MODES, add_tessera
+
+ROM_BYTES = 0x4000
+SRAM_BYTES = 0x1000
+DRAM_BYTES = 512 << 20
+GPU_ORIGIN = 0xF100_0000
+BAUD = 1_000_000
+
+
+class System(SoCCore):
+    interrupt_map = INTERRUPTS
+
+    # Fixed, so that every board has the same map.
+    csr_map: ClassVar = {
+        "ctrl": 0,
+        "ddrphy": 1,
+        "uart": 2,
+        "sdram": 3,
+        "sdcard_phy": 4,
+        "sdcard_core": 5,
+        "sdcard_block2mem": 6,
+        "sdcard_mem2block": 7,
+        "sdcard_irq": 8,
+        "it6613": 9,
+    }
+
+    def __init__(self, board: Board, soc_mhz: float, gpu_mhz: float, mode: str) -> None:
+        self.board, self.mode = board, mode
+        self.rates = Rates(soc_mhz * 1e6, gpu_mhz * 1e6, MODES[mode])
+        super().__init__(
+            board.platform(),
+            int(self.rates.soc),
+            cpu_type=Processor.name,
+            integrated_rom_size=ROM_BYTES,
+            integrated_rom_init=[0] * (ROM_BYTES // 4),  # make replaces the file of its contents
+            integrated_sram_size=SRAM_BYTES,
+            with_timer=False,
+            with_uart=False,
+        )
+        self.add_config("BOARD", board.title)
+        self.add_phys()
+        self.add_dram()
+        self.add_sdcard()
+        gpu = add_tessera(self, GPU_ORIGIN, mode)
+        self.comb += gpu.video.connect(board.add_video(self))
+
+    def add_phys(self) -> None:
+        """The parts that a simulation replaces."""
+        platform, board = self.platform, self.board
+        self.crg = Clocks(
+            platform.request(board.oscillator),
+            1e9 / platform.default_clk_period,
+            board.reset(platform),
+            self.rates,
+            board.tmds,
+        )
+        self.ddrphy: Any = ECP5DDRPHY(platform.request("ddram"), sys_clk_freq=self.rates.soc)
+        self.comb += [
+            self.crg.stop.eq(self.ddrphy.init.stop),
+            self.crg.realign.eq(self.ddrphy.init.reset),
+        ]
+        self.add_uart(baudrate=BAUD)
+
+    def add_dram(self) -> None:
+        module = self.board.dram(self.rates.soc, "1:2")
+        self.add_sdram(phy=self.ddrphy, module=module, with_soc_interconnect=False)
+        self.memory = MemoryPort(self.sdram.crossbar.get_port())
+        region = SoCRegion(origin=self.mem_map["main_ram"], size=DRAM_BYTES, mode="rwx")
+        self.bus.add_slave("main_ram", self.memory.bus, region)
+
+    def write_verilog(self, name: str) -> Any:
+        """Writes NAME.v in the current folder, and returns its signals' names."""
+        fragment = self.get_fragment()
+        self.platform.finalize(fragment)
+        verilog = self.convert(fragment, name)
+        verilog.write(f"{name}.v")
+        return verilog.ns
+
+    def convert(self, fragment: Any, name: str) -> Any:
+        return self.platform.get_verilog(fragment, name=name)

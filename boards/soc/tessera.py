@@ -1,0 +1,106 @@
+# SPDX-License-Identifier: MIT
+# mypy: allow-subclassing-any
+"""The GPU as a LiteX core. It depends on nothing else in this folder.
+
+gpu = add_tessera(soc, origin=0xF1000000, mode="800x600")
+soc.comb += gpu.video.connect(video_phy.sink)
+print(gpu.device_tree_node())
+"""
+
+from typing import Any
+
+from litex.gen import LiteXModule
+from litex.soc.cores.video import video_data_layout
+from litex.soc.integration.soc import SoCRegion
+from litex.soc.interconnect import stream, wishbone
+from migen import Cat, ClockSignal, If, Instance, Signal
+from migen.genlib.cdc import MultiReg
+from migen.genlib.record import Record
+
+# The pixel clock of each mode, in the order of `display_clock`.
+MODES = {"640x480": 25.175e6, "800x600": 40e6, "1280x720": 74.25e6}
+REGISTER_BYTES = 0x1000
+RESET_CLOCKS = 63
+
+
+class Tessera(LiteXModule):
+    def __init__(self, port: Any, origin: int, mode: str, domain: str, pixel_domain: str) -> None:
+        self.origin = origin
+        self.interrupt = 0
+        self.bus = bus = wishbone.Interface(data_width=32, address_width=32, addressing="word")
+        self.video = video = stream.Endpoint(video_data_layout)
+        self.ev = Record([("irq", 1)])  # where LiteX looks for a core's interrupt
+
+        # The GPU's resets must overlap for eight of each clock, and LiteX's may be shorter.
+        remaining = Signal(max=RESET_CLOCKS + 1, reset=RESET_CLOCKS)
+        bus_reset, reset = Signal(reset=1), Signal()
+        self.sync += [If(remaining, remaining.eq(remaining - 1)), bus_reset.eq(remaining != 0)]
+        self.specials += MultiReg(bus_reset, reset, domain)
+
+        self.comb += [video.valid.eq(1), port.wdata.valid.eq(1), port.rdata.ready.eq(1)]
+        word = Signal(28)
+        self.comb += port.cmd.addr.eq(word)
+        self.specials += Instance(
+            "tsr_litex_gpu",
+            i_clk_i=ClockSignal(domain),
+            i_rst_i=reset,
+            i_bus_clk_i=ClockSignal(),
+            i_bus_rst_i=bus_reset,
+            i_pix_clk_i=ClockSignal(pixel_domain),
+            i_pix_clocks_i=Signal(3, reset=1 << list(MODES).index(mode)),
+            o_irq_o=self.ev.irq,
+            i_wb_request_i=bus.cyc & bus.stb,
+            i_wb_we_i=bus.we,
+            i_wb_adr_i=bus.adr[:10],
+            i_wb_sel_i=bus.sel,
+            i_wb_dat_i=bus.dat_w,
+            o_wb_dat_o=bus.dat_r,
+            o_wb_ack_o=bus.ack,
+            o_cmd_valid_o=port.cmd.valid,
+            i_cmd_ready_i=port.cmd.ready,
+            o_cmd_we_o=port.cmd.we,
+            o_cmd_word_o=word,
+            i_wdata_ready_i=port.wdata.ready,
+            o_wdata_o=port.wdata.data,
+            o_wdata_we_o=port.wdata.we,
+            i_rdata_valid_i=port.rdata.valid,
+            i_rdata_i=port.rdata.data,
+            o_video_de_o=video.de,
+            o_video_hsync_o=video.hsync,
+            o_video_vsync_o=video.vsync,
+            o_video_rgb_o=Cat(video.b, video.g, video.r),
+        )
+
+    def device_tree_node(self) -> str:
+        """For a bus with one cell each for addresses, sizes and interrupts. Its label is `gpu`."""
+        return (
+            f"gpu: gpu@{self.origin:x} {{\n"
+            '\tcompatible = "tessera,gpu";\n'
+            f"\treg = <{self.origin:#x} {REGISTER_BYTES:#x}>;\n"
+            f"\tinterrupts = <{self.interrupt}>;\n"
+            "\tdma-noncoherent;\n"
+            "};"
+        )
+
+
+def add_tessera(
+    soc: Any, origin: int, mode: str, domain: str = "gpu", pixel_domain: str = "pix"
+) -> Tessera:
+    """Gives the GPU its registers at `origin`, an interrupt and a port of the SoC's LiteDRAM.
+
+    The SoC provides both clock domains; the pixels' runs at MODES[mode].
+    """
+    if mode not in MODES:
+        raise ValueError(f"there is no mode '{mode}': choose {', '.join(MODES)}")
+    port = soc.sdram.crossbar.get_port()
+    if port.data_width != 128 or soc.sdram.controller.settings.timing.tCCD < 2:
+        raise ValueError("the GPU needs 16-bit DDR3 at half rate: 128 bits every second clock")
+    if soc.bus.regions["main_ram"].origin % (16 << port.address_width) or hasattr(soc, "l2_cache"):
+        raise ValueError("the GPU needs DRAM that is aligned to its size, and no L2 cache")
+
+    gpu = Tessera(port, origin, mode, domain, pixel_domain)
+    soc.add_module(name="gpu", module=gpu)
+    soc.bus.add_slave("gpu", gpu.bus, SoCRegion(origin=origin, size=REGISTER_BYTES, cached=False))
+    soc.irq.add("gpu", use_loc_if_exists=True)
+    gpu.interrupt = soc.irq.locs["gpu"]
+    return gpu
