@@ -7,6 +7,7 @@
  * shader; the fragment shader interpolates from the record that it wrote.
  *
  *    tsr_preprocess_nir()        once for each shader
+ *    tsr_nir_lower_samplers()    for each variant with a sampler that needs shader code
  *    tsr_nir_lower_fragment()    for each variant; gives the varyings' layout
  *    tsr_nir_build_geometry()    for each variant, with that layout
  *    tsr_compile()               either result, to machine code
@@ -14,12 +15,28 @@
 #pragma once
 
 #include "compiler/nir/nir.h"
+#include "pipe/p_defines.h"
 #include "util/format/u_formats.h"
 
 #include "tsr_spec.h"
 
-#define TSR_MAX_ATTRIBUTES         16
-#define TSR_MAX_VARYING_COMPONENTS (64 + 2) /* GL's limit leaves out gl_PointCoord */
+#define TSR_MAX_ATTRIBUTES 16
+#define TSR_MAX_TEXTURES   16
+#define TSR_MAX_VARYINGS   16
+
+/* GL's limit leaves out gl_PointCoord or a line's own values, and eight clip distances. */
+#define TSR_MAX_VARYING_COMPONENTS (4 * TSR_MAX_VARYINGS + 4 + 8)
+
+/* The texture through which a logic op reads the colour target. */
+#define TSR_TARGET_TEXTURE TSR_MAX_TEXTURES
+
+struct tsr_texture_params {
+   float size[3]; /* of level 0; the last is its layers or depth */
+
+   /* Only for filtering in the shader. The border is swizzled as texels are. */
+   float last_level, min_lod, max_lod, lod_bias;
+   float border[4];
+};
 
 /*
  * The driver's values for a draw. A shader reads them with load_push_constant,
@@ -35,6 +52,8 @@ struct tsr_draw_params {
    uint32_t index_address;
    uint32_t first_vertex;
    uint32_t vertex_count;
+   uint32_t instance_id;
+   uint32_t first_thread; /* if the key has `split` */
 
    /* Vertex v is at address + min(v, max_vertex) * stride. Only indexed draws clamp. */
    struct {
@@ -47,13 +66,16 @@ struct tsr_draw_params {
    float bounds_min[2], bounds_max[2];
 
    float line_width;
-   float point_size, point_size_min, point_size_max;
+   float point_size;
+
+   uint32_t polygon_stipple;    /* the address of its 32 rows */
+   uint32_t line_stipple;       /* the pattern */
+   float line_stipple_fraction; /* of a bit, for each pixel */
 
    /* Polygon offset. `units` is already in the scale of window depth. */
    float offset_units, offset_scale;
 
-   /* The size of level 0 of each texture, and its layers or depth. */
-   float texture_size[16][3];
+   struct tsr_texture_params textures[TSR_TARGET_TEXTURE + 1];
 
    /* Set by tsr_derive_draw_params(). */
    float snap_offset[2];
@@ -82,11 +104,42 @@ struct tsr_varyings {
    } components[TSR_MAX_VARYING_COMPONENTS];
 };
 
+/* What a sampler needs beyond the texture unit. It is all zeros if the unit is enough. */
+struct tsr_sampler_key {
+   /*
+    * The shader chooses the levels. The descriptor must then take the nearest
+    * level without bias or clamp, clamp to the edge where there is a border,
+    * and not filter if the shader compares.
+    */
+   uint32_t in_shader : 1;
+   uint32_t wrap_s : 3, wrap_t : 3, wrap_r : 3; /* enum pipe_tex_wrap */
+   uint32_t min_linear : 1, mag_linear : 1;
+   uint32_t mip_filter : 2; /* enum pipe_tex_mipfilter */
+   uint32_t compare : 1, compare_func : 3;
+
+   uint32_t srgb : 1;
+   uint32_t channels : 4; /* of the result: those that are compared or decoded */
+   uint32_t unused : 9;
+};
+
+static inline bool
+tsr_wrap_has_border(enum pipe_tex_wrap wrap)
+{
+   return wrap == PIPE_TEX_WRAP_CLAMP || wrap == PIPE_TEX_WRAP_CLAMP_TO_BORDER;
+}
+
 struct tsr_fragment_key {
    /* For each byte of the tile buffer, the pipe_swizzle of the colour that goes there. */
    uint8_t swizzle[4];
    bool flatshade;              /* colours without a qualifier are flat */
    uint8_t sprite_coord_enable; /* texture coordinates that points replace */
+
+   /* For tsr_nir_lower_raster.c. The faces are PIPE_FACE_*, and a line or a point has only a front. */
+   uint8_t clip_planes;
+   uint8_t polygon_stipple_faces, line_stipple_faces;
+   bool smooth_point, smooth_line;
+   bool logic_op, target_is_565;
+   uint8_t logic_func; /* enum pipe_logicop */
 };
 
 struct tsr_geometry_key {
@@ -96,19 +149,27 @@ struct tsr_geometry_key {
       bool aligned;
    } attributes[TSR_MAX_ATTRIBUTES];
 
-   uint8_t
-      primitive; /* enum mesa_prim: points, or any kind of line or triangle list, strip, loop or fan */
+   uint8_t primitive;  /* enum mesa_prim, up to MESA_PRIM_POLYGON */
    uint8_t index_size; /* 0, 1, 2 or 4 */
+   bool split;         /* the command runs only some of the draw's threads */
+
+   /* For each PIPE_POLYGON_MODE_*, a bit that asks for polygon offset. */
+   uint8_t polygon_offset;
 
    /* As in pipe_rasterizer_state. */
-   uint8_t cull_face;
+   uint8_t cull_face; /* not both */
+   uint8_t fill_front, fill_back;
    bool front_ccw;
    bool flatshade_first;
-   bool polygon_offset;
+   bool line_stipple, line_smooth, point_smooth;
+   bool round_point_size;
    bool point_size_per_vertex;
    bool sprite_coord_upper_left;
    bool clip_halfz;
 };
+
+/* How many threads a draw of so many vertices takes. */
+uint32_t tsr_geometry_threads(const struct tsr_geometry_key *key, uint32_t vertices);
 
 enum tsr_uniform_source {
    TSR_UNIFORM_USER,     /* value: a word of constant buffer 0 */
@@ -148,6 +209,9 @@ extern const nir_shader_compiler_options tsr_nir_options;
  * store_output at constant offsets, and each output stored once, at the end.
  */
 void tsr_preprocess_nir(nir_shader *nir);
+
+/* Takes a key for each texture. Without this pass, tsr_compile() assumes keys of zeros. */
+bool tsr_nir_lower_samplers(nir_shader *nir, const struct tsr_sampler_key *keys);
 
 /* Replaces a fragment shader's inputs and outputs by the Tessera intrinsics. */
 void tsr_nir_lower_fragment(nir_shader *nir, const struct tsr_fragment_key *key,

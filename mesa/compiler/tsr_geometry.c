@@ -3,6 +3,8 @@
 
 #include "tsr_geometry.h"
 
+#include "util/u_prim.h"
+
 /* Room for the vertices of a clipped triangle that the head cannot hold. */
 #define EXTRA_VERTEX_UNITS 2
 
@@ -53,21 +55,24 @@ lower_vertex_io(struct vertex_copy *copy, nir_intrinsic_instr *intr)
       nir_def_replace(&intr->def, copy->index);
       break;
    case nir_intrinsic_load_instance_id:
-      nir_def_replace(&intr->def, nir_imm_int(b, 0));
+      nir_def_replace(&intr->def, tsr_draw_param(b, instance_id, 1));
       break;
    default:
       break;
    }
 }
 
-static void
-shade_vertex(struct tsr_geometry *g, const nir_shader *vs, unsigned corner)
+void
+tsr_shade_vertex(struct tsr_geometry *g, nir_def *primitive, unsigned corner,
+                 struct tsr_shaded_vertex *vertex)
 {
    nir_builder *b = g->b;
-   struct vertex_copy copy = {g, &g->vertices[corner], tsr_vertex_index(g, corner)};
+   struct vertex_copy copy = {g, vertex, tsr_vertex_index(g, primitive, corner)};
    nir_def *position[4];
 
-   nir_inline_function_impl(b, nir_shader_get_entrypoint(vs), NULL, NULL);
+   nir_inline_function_impl(b, nir_shader_get_entrypoint(g->vs), NULL, NULL);
+
+   nir_instr *mark = &nir_nop(b)->instr;
 
    /* Earlier copies have no inputs or outputs left. */
    nir_foreach_block (block, b->impl) {
@@ -77,7 +82,7 @@ shade_vertex(struct tsr_geometry *g, const nir_shader *vs, unsigned corner)
       }
    }
 
-   b->cursor = nir_after_impl(b->impl);
+   b->cursor = nir_instr_remove(mark);
    for (unsigned i = 0; i < 4; i++)
       position[i] = copy.vertex->outputs[VARYING_SLOT_POS][i] ?: nir_imm_float(b, 0.0);
    copy.vertex->position = nir_vec(b, position, 4);
@@ -103,10 +108,43 @@ create_program(const nir_shader *vs)
 static nir_variable *
 create_result(nir_builder *b, const char *name, nir_def *initial)
 {
-   nir_variable *variable = nir_local_variable_create(b->impl, glsl_uint_type(), name);
+   nir_variable *variable =
+      nir_local_variable_create(b->impl, glsl_uvec_type(initial->num_components), name);
 
-   nir_store_var(b, variable, initial, 1);
+   nir_store_var(b, variable, initial, ~0);
    return variable;
+}
+
+static bool
+has_outlines(const struct tsr_geometry_key *key)
+{
+   return key->fill_front != PIPE_POLYGON_MODE_FILL || key->fill_back != PIPE_POLYGON_MODE_FILL;
+}
+
+uint32_t
+tsr_geometry_threads(const struct tsr_geometry_key *key, uint32_t vertices)
+{
+   const enum mesa_prim kind =
+      key->primitive == MESA_PRIM_POLYGON ? MESA_PRIM_TRIANGLE_FAN : key->primitive;
+   const uint32_t count = u_decomposed_prims_for_vertices(kind, (int)vertices);
+
+   return count * (kind >= MESA_PRIM_QUADS ? 2 : 1) * (has_outlines(key) ? 3 : 1);
+}
+
+static void
+find_primitive(struct tsr_geometry *g)
+{
+   nir_builder *b = g->b;
+   nir_def *thread = nir_load_thread_id_tsr(b);
+
+   if (g->key->split)
+      thread = nir_iadd(b, thread, tsr_draw_param(b, first_thread, 1));
+
+   g->primitive = thread;
+   if (has_outlines(g->key)) {
+      g->primitive = nir_udiv_imm(b, thread, 3);
+      g->edge = nir_isub(b, thread, nir_imul_imm(b, g->primitive, 3));
+   }
 }
 
 nir_shader *
@@ -118,21 +156,26 @@ tsr_nir_build_geometry(const nir_shader *vs, const struct tsr_geometry_key *key,
       .b = b,
       .key = key,
       .varyings = varyings,
-      .vertex_count = mesa_vertices_per_prim(key->primitive),
+      .vs = vs,
+      .vertex_count = mesa_vertices_per_prim(u_reduced_prim(key->primitive)),
       .units = DIV_ROUND_UP(varyings->words, TSR_RECORD_UNIT_WORDS),
    };
 
    g.stride = *record_units = g.units + (g.vertex_count == 3 ? EXTRA_VERTEX_UNITS : 0);
    assert(g.stride <= TSR_MAX_RECORD_UNITS);
 
+   find_primitive(&g);
    for (unsigned i = 0; i < g.vertex_count; i++)
-      shade_vertex(&g, vs, i);
+      tsr_shade_vertex(&g, g.primitive, i, &g.vertices[i]);
 
    g.entry = create_result(b, "entry", nir_imm_int(b, 0));
    g.tiles = create_result(b, "tiles", nir_undef(b, 1, 32));
    g.dqdy = create_result(b, "dqdy", nir_undef(b, 1, 32));
+   g.shape = create_result(b, "shape", nir_imm_zero(b, TSR_SHAPE_WORDS, 32));
 
-   if (g.vertex_count == 3)
+   if (g.edge)
+      tsr_set_up_outline(&g);
+   else if (g.vertex_count == 3)
       tsr_set_up_triangle(&g);
    else if (g.vertex_count == 2)
       tsr_set_up_line(&g);

@@ -8,6 +8,9 @@
  *    if it did, write its varyings
  *    end, with its tiles and list entry
  *
+ * Quads and polygons take a thread for each triangle of them, and triangles that
+ * may be drawn as lines or points take one for each edge.
+ *
  * Work on varyings sinks into the last branch, so culled primitives skip it.
  */
 #pragma once
@@ -44,6 +47,11 @@ struct tsr_geometry {
    const struct tsr_geometry_key *key;
    const struct tsr_varyings *varyings;
 
+   const nir_shader *vs;
+
+   nir_def *primitive; /* its index in the draw */
+   nir_def *edge;      /* of an outline: 0, 1 or 2 */
+
    unsigned vertex_count;
    struct tsr_shaded_vertex vertices[3];
 
@@ -51,7 +59,7 @@ struct tsr_geometry {
    unsigned stride; /* units from one thread's record to the next */
 
    /* What leaves the branches. The entry is 0 until a record is written. */
-   nir_variable *tiles, *entry, *dqdy;
+   nir_variable *tiles, *entry, *dqdy, *shape;
 };
 
 /* A vertex after the perspective divide. */
@@ -73,6 +81,8 @@ struct tsr_polygon {
    nir_def *extra_vertices; /* beyond three */
    nir_def *negative, *back;
    nir_def *z;
+   nir_def *slope; /* of depth, if not that of z, for polygon offset */
+   bool offset;
    nir_def *planes[TSR_PLANES];
    struct tsr_pixel_bounds bounds;
 };
@@ -82,8 +92,12 @@ nir_def *tsr_load_draw_param(nir_builder *b, unsigned offset, unsigned component
 #define tsr_draw_param(b, member, components)                                                      \
    tsr_load_draw_param(b, offsetof(struct tsr_draw_params, member), components)
 
+/* tsr_geometry.c: runs a copy of the vertex shader, on one corner of a primitive. */
+void tsr_shade_vertex(struct tsr_geometry *g, nir_def *primitive, unsigned corner,
+                      struct tsr_shaded_vertex *vertex);
+
 /* tsr_geometry_fetch.c */
-nir_def *tsr_vertex_index(struct tsr_geometry *g, unsigned corner);
+nir_def *tsr_vertex_index(struct tsr_geometry *g, nir_def *primitive, unsigned corner);
 nir_def *tsr_fetch_attribute(struct tsr_geometry *g, unsigned attribute, nir_def *index);
 
 /* tsr_geometry_window.c */
@@ -106,6 +120,20 @@ void tsr_set_up_triangle(struct tsr_geometry *g);
 /* tsr_geometry_clip.c */
 void tsr_clip_triangle(struct tsr_geometry *g);
 
-/* tsr_geometry_quad.c */
+/* tsr_geometry_outline.c */
+void tsr_set_up_outline(struct tsr_geometry *g);
+
+/* tsr_geometry_stipple.c */
+nir_def *tsr_stipple_start(struct tsr_geometry *g);
+
+/*
+ * tsr_geometry_quad.c. The first two open the branch of the threads with a
+ * polygon to write. A line's U plane is the weight of its end.
+ */
+void tsr_push_line(struct tsr_geometry *g, nir_def *start, nir_def *end, nir_def *stipple,
+                   struct tsr_polygon *p);
+void tsr_push_point(struct tsr_geometry *g, nir_def *position, nir_def *size,
+                    struct tsr_polygon *p);
+nir_def *tsr_point_size(struct tsr_geometry *g, unsigned vertex);
 void tsr_set_up_line(struct tsr_geometry *g);
 void tsr_set_up_point(struct tsr_geometry *g);

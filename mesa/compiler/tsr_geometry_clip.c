@@ -277,7 +277,7 @@ tsr_clip_triangle(struct tsr_geometry *g)
    nir_builder *b = g->b;
    const unsigned base = ALIGN_POT(b->shader->scratch_size, VERTEX_BYTES);
    nir_def *triangle = nir_imm_int(b, (int)base);
-   struct tsr_polygon p;
+   struct tsr_polygon p = {.offset = g->key->polygon_offset & BITFIELD_BIT(PIPE_POLYGON_MODE_FILL)};
 
    b->shader->scratch_size = base + 3 * VERTEX_BYTES + 2 * ARRAY_BYTES;
 

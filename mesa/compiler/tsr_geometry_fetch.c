@@ -6,15 +6,33 @@
 #include "util/format/u_format.h"
 
 /*
- * Which of the draw's vertices is this corner of the thread's primitive. The
+ * A quad with corners a, b, c and d is the triangles abd and bcd, so that both
+ * end with the provoking vertex.
+ */
+static nir_def *
+assemble_quad(nir_builder *b, nir_def *triangle, unsigned corner, unsigned step,
+              const unsigned order[4])
+{
+   nir_def *first = nir_imul_imm(b, nir_ushr_imm(b, triangle, 1), step);
+
+   if (corner == 2)
+      return nir_iadd_imm(b, first, order[3]);
+
+   return nir_iadd(b, first,
+                   nir_bcsel(b, nir_test_mask(b, triangle, 1),
+                             nir_imm_int(b, (int)order[corner + 1]),
+                             nir_imm_int(b, (int)order[corner])));
+}
+
+/*
+ * Which of the draw's vertices is this corner of a primitive. The
  * provoking vertex ends up first or last, as the key asks.
  */
 static nir_def *
-assemble(struct tsr_geometry *g, unsigned corner)
+assemble(struct tsr_geometry *g, nir_def *primitive, unsigned corner)
 {
    nir_builder *b = g->b;
-   nir_def *thread = nir_load_thread_id_tsr(b);
-   nir_def *consecutive = nir_iadd_imm(b, thread, corner);
+   nir_def *consecutive = nir_iadd_imm(b, primitive, corner);
    const unsigned provoking = g->key->flatshade_first ? 0 : 2;
 
    switch (g->key->primitive) {
@@ -27,7 +45,7 @@ assemble(struct tsr_geometry *g, unsigned corner)
 
    case MESA_PRIM_TRIANGLE_STRIP: {
       /* Odd triangles swap the other two corners, to keep the winding. */
-      nir_def *odd = nir_iand_imm(b, thread, 1);
+      nir_def *odd = nir_iand_imm(b, primitive, 1);
 
       if (corner == provoking)
          return consecutive;
@@ -41,8 +59,17 @@ assemble(struct tsr_geometry *g, unsigned corner)
          return nir_imm_int(b, 0);
       return nir_iadd_imm(b, consecutive, g->key->flatshade_first);
 
+   case MESA_PRIM_QUADS:
+      return assemble_quad(b, primitive, corner, 4, (const unsigned[]){0, 1, 2, 3});
+
+   case MESA_PRIM_QUAD_STRIP:
+      return assemble_quad(b, primitive, corner, 2, (const unsigned[]){2, 0, 1, 3});
+
+   case MESA_PRIM_POLYGON:
+      return corner == 2 ? nir_imm_int(b, 0) : nir_iadd_imm(b, consecutive, 1);
+
    default:
-      return nir_iadd_imm(b, nir_imul_imm(b, thread, g->vertex_count), corner);
+      return nir_iadd_imm(b, nir_imul_imm(b, primitive, g->vertex_count), corner);
    }
 }
 
@@ -53,11 +80,11 @@ load_words(nir_builder *b, nir_def *address, unsigned count)
 }
 
 nir_def *
-tsr_vertex_index(struct tsr_geometry *g, unsigned corner)
+tsr_vertex_index(struct tsr_geometry *g, nir_def *primitive, unsigned corner)
 {
    nir_builder *b = g->b;
    const unsigned size = g->key->index_size;
-   nir_def *index = assemble(g, corner);
+   nir_def *index = assemble(g, primitive, corner);
 
    if (size) {
       nir_def *address =
@@ -102,9 +129,6 @@ unpack_channel(nir_builder *b, nir_def *words,
    else
       value = nir_iand_imm(b, nir_ushr_imm(b, value, shift), BITFIELD_MASK(bits));
 
-   if (channel->pure_integer)
-      return value;
-
    value = is_signed ? nir_i2f32(b, value) : nir_u2f32(b, value);
    if (channel->type == UTIL_FORMAT_TYPE_FIXED)
       return nir_fmul_imm(b, value, 0x1p-16);
@@ -119,6 +143,11 @@ nir_def *
 tsr_fetch_attribute(struct tsr_geometry *g, unsigned attribute, nir_def *index)
 {
    nir_builder *b = g->b;
+
+   /* Only an edge flag can come after the last attribute. */
+   if (attribute >= TSR_MAX_ATTRIBUTES)
+      return nir_imm_vec4(b, 1.0, 0.0, 0.0, 1.0);
+
    const enum pipe_format format = g->key->attributes[attribute].format;
 
    if (format == PIPE_FORMAT_NONE)
@@ -138,10 +167,8 @@ tsr_fetch_attribute(struct tsr_geometry *g, unsigned attribute, nir_def *index)
    for (unsigned i = 0; i < 4; i++) {
       if (desc->swizzle[i] <= PIPE_SWIZZLE_W)
          channels[i] = unpack_channel(b, words, &desc->channel[desc->swizzle[i]]);
-      else if (desc->swizzle[i] != PIPE_SWIZZLE_1)
-         channels[i] = nir_imm_int(b, 0);
       else
-         channels[i] = desc->channel[0].pure_integer ? nir_imm_int(b, 1) : nir_imm_float(b, 1.0);
+         channels[i] = nir_imm_float(b, desc->swizzle[i] == PIPE_SWIZZLE_1 ? 1.0 : 0.0);
    }
    return nir_vec(b, channels, 4);
 }

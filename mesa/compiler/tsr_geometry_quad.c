@@ -24,16 +24,9 @@ push_visible_quad(nir_builder *b, struct tsr_polygon *p, nir_def *const corners[
    p->back = nir_imm_false(b);
 }
 
-static nir_def *
-half_of_size(nir_builder *b, nir_def *size)
-{
-   size = nir_fclamp(b, size, nir_imm_float(b, 1.0), nir_imm_float(b, TSR_MAX_POINT_SIZE));
-   return nir_fmul_imm(b, size, 0.5);
-}
-
 /* Narrows t to the part of the line inside every plane, and says whether there is one. */
 static nir_def *
-clip_line(struct tsr_geometry *g, nir_def *t[2])
+clip_line(struct tsr_geometry *g, nir_def *start, nir_def *end, nir_def *t[2])
 {
    nir_builder *b = g->b;
 
@@ -43,8 +36,8 @@ clip_line(struct tsr_geometry *g, nir_def *t[2])
    nir_def *inside = nir_imm_true(b);
 
    for (unsigned plane = 0; plane < TSR_CLIP_PLANES; plane++) {
-      nir_def *d0 = tsr_clip_distance(g, g->vertices[0].position, plane);
-      nir_def *d1 = tsr_clip_distance(g, g->vertices[1].position, plane);
+      nir_def *d0 = tsr_clip_distance(g, start, plane);
+      nir_def *d1 = tsr_clip_distance(g, end, plane);
       nir_def *in0 = nir_fge_imm(b, d0, 0.0), *in1 = nir_fge_imm(b, d1, 0.0);
       nir_def *crossing = nir_fmul(b, d0, nir_frcp(b, nir_fsub(b, d0, d1)));
 
@@ -64,71 +57,128 @@ plane_between(nir_builder *b, nir_def *along, nir_def *start, nir_def *end)
    return nir_vector_insert_imm(b, plane, nir_fadd(b, nir_channel(b, plane, 2), start), 2);
 }
 
+/* A smooth line is a rectangle. Its ends move outwards by `reach`. */
+static nir_def *
+smooth_side(nir_builder *b, nir_def *direction, nir_def **reach)
+{
+   nir_def *half =
+      nir_fadd_imm(b, nir_fmul_imm(b, tsr_draw_param(b, line_width, 1), 0.5), TSR_SMOOTH_MARGIN);
+
+   *reach = nir_fmul_imm(b, direction, TSR_SMOOTH_MARGIN);
+   return nir_fmul(
+      b, nir_vec2(b, nir_fneg(b, nir_channel(b, direction, 1)), nir_channel(b, direction, 0)),
+      half);
+}
+
 /* An aliased line is a parallelogram, as wide as the line along the minor axis. */
 void
-tsr_set_up_line(struct tsr_geometry *g)
+tsr_push_line(struct tsr_geometry *g, nir_def *start, nir_def *end, nir_def *stipple,
+              struct tsr_polygon *p)
 {
    nir_builder *b = g->b;
    struct tsr_window_vertex ends[2];
-   struct tsr_polygon p;
-   nir_def *t[2], *z[2], *inside = clip_line(g, t);
+   nir_def *t[2], *z[2], *inside = clip_line(g, start, end, t);
 
    for (unsigned i = 0; i < 2; i++) {
-      nir_def *from_start = nir_fmul(b, g->vertices[0].position, nir_fsub_imm(b, 1.0, t[i]));
+      nir_def *from_start = nir_fmul(b, start, nir_fsub_imm(b, 1.0, t[i]));
 
-      ends[i] = tsr_project(b, tsr_nir_mad(b, g->vertices[1].position, t[i], from_start));
+      ends[i] = tsr_project(b, tsr_nir_mad(b, end, t[i], from_start));
       z[i] = tsr_window_depth(b, nir_channel(b, ends[i].ndc, 2));
    }
 
-   nir_def *delta = nir_fsub(b, ends[1].snapped, ends[0].snapped);
+   nir_def *from = ends[0].snapped, *to = ends[1].snapped, *delta = nir_fsub(b, to, from);
    nir_def *dx = nir_channel(b, delta, 0), *dy = nir_channel(b, delta, 1);
-   nir_def *x_major = nir_fge(b, nir_fabs(b, dx), nir_fabs(b, dy));
-   nir_def *width = nir_ffloor(b, nir_fadd_imm(b, tsr_draw_param(b, line_width, 1), 0.5));
-   nir_def *half = half_of_size(b, width), *zero = nir_imm_float(b, 0.0);
-   nir_def *side = nir_bcsel(b, x_major, nir_vec2(b, zero, half), nir_vec2(b, half, zero));
-   nir_def *length_squared = nir_fdot(b, delta, delta);
+   nir_def *length_squared = nir_fdot(b, delta, delta), *zero = nir_imm_float(b, 0.0);
+   nir_def *direction, *side, *back_to_start;
+
+   if (g->key->line_smooth) {
+      nir_def *reach;
+
+      direction = nir_fmul(b, delta, nir_frsq(b, length_squared));
+      side = smooth_side(b, direction, &reach);
+      from = nir_fsub(b, from, reach);
+      to = nir_fadd(b, to, reach);
+      back_to_start = nir_fadd(b, side, reach);
+      p->negative = nir_imm_false(b);
+   } else {
+      nir_def *x_major = nir_fge(b, nir_fabs(b, dx), nir_fabs(b, dy));
+      nir_def *half = nir_fmul_imm(b, tsr_draw_param(b, line_width, 1), 0.5);
+
+      direction = nir_bcsel(b, x_major, nir_vec2(b, nir_fsign(b, dx), zero),
+                            nir_vec2(b, zero, nir_fsign(b, dy)));
+      side = nir_bcsel(b, x_major, nir_vec2(b, zero, half), nir_vec2(b, half, zero));
+      back_to_start = side;
+      p->negative = nir_flt_imm(b, nir_bcsel(b, x_major, dx, nir_fneg(b, dy)), 0.0);
+   }
+
    nir_def *corners[] = {
-      nir_fsub(b, ends[0].snapped, side),
-      nir_fsub(b, ends[1].snapped, side),
-      nir_fadd(b, ends[1].snapped, side),
-      nir_fadd(b, ends[0].snapped, side),
+      nir_fsub(b, from, side),
+      nir_fsub(b, to, side),
+      nir_fadd(b, to, side),
+      nir_fadd(b, from, side),
    };
 
-   push_visible_quad(b, &p, corners, nir_iand(b, inside, nir_fgt_imm(b, length_squared, 0.0)));
+   push_visible_quad(b, p, corners, nir_iand(b, inside, nir_fgt_imm(b, length_squared, 0.0)));
+
+   nir_def *shape[TSR_SHAPE_WORDS] = {
+      [TSR_SHAPE_X] = nir_channel(b, direction, 0),
+      [TSR_SHAPE_Y] = nir_channel(b, direction, 1),
+      [TSR_SHAPE_STIPPLE] = stipple,
+      [TSR_SHAPE_SIZE] = nir_fdot(b, delta, direction),
+   };
+
+   nir_store_var(b, g->shape, nir_vec(b, shape, TSR_SHAPE_WORDS), ~0);
 
    nir_def *gradient = nir_fmul(b, delta, nir_frcp(b, length_squared));
    nir_def *along = nir_vec3(b, nir_channel(b, gradient, 0), nir_channel(b, gradient, 1),
-                             nir_fneg(b, nir_fdot(b, gradient, side)));
+                             nir_fneg(b, nir_fdot(b, gradient, back_to_start)));
 
-   p.negative = nir_flt_imm(b, nir_bcsel(b, x_major, dx, nir_fneg(b, dy)), 0.0);
-   p.z = plane_between(b, along, z[0], z[1]);
-   p.planes[TSR_PLANE_Q] = plane_between(b, along, ends[0].q, ends[1].q);
-   p.planes[TSR_PLANE_U] =
+   p->z = plane_between(b, along, z[0], z[1]);
+   p->planes[TSR_PLANE_Q] = plane_between(b, along, ends[0].q, ends[1].q);
+   p->planes[TSR_PLANE_U] =
       plane_between(b, along, nir_fmul(b, t[0], ends[0].q), nir_fmul(b, t[1], ends[1].q));
-   p.planes[TSR_PLANE_V] = nir_imm_zero(b, 3, 32);
-   tsr_write_polygon(g, &p);
-   nir_pop_if(b, NULL);
+   p->planes[TSR_PLANE_V] = nir_imm_zero(b, 3, 32);
 }
 
 void
-tsr_set_up_point(struct tsr_geometry *g)
+tsr_set_up_line(struct tsr_geometry *g)
+{
+   struct tsr_polygon p = {0};
+
+   tsr_push_line(g, g->vertices[0].position, g->vertices[1].position, tsr_stipple_start(g), &p);
+   tsr_write_polygon(g, &p);
+   nir_pop_if(g->b, NULL);
+}
+
+nir_def *
+tsr_point_size(struct tsr_geometry *g, unsigned vertex)
 {
    nir_builder *b = g->b;
-   const struct tsr_shaded_vertex *vertex = &g->vertices[0];
-   struct tsr_window_vertex v = tsr_project(b, vertex->position);
-   nir_def *size = tsr_draw_param(b, point_size, 1), *inside = nir_fgt_imm(b, v.q, 0.0);
-   struct tsr_polygon p;
+   nir_def *size = g->vertices[vertex].outputs[VARYING_SLOT_PSIZ][0];
+
+   if (!size || !g->key->point_size_per_vertex)
+      size = tsr_draw_param(b, point_size, 1);
+   if (g->key->round_point_size)
+      size = nir_ffloor(b, nir_fadd_imm(b, size, 0.5));
+
+   return nir_fclamp(b, size, nir_imm_float(b, 1.0), nir_imm_float(b, TSR_MAX_POINT_SIZE));
+}
+
+void
+tsr_push_point(struct tsr_geometry *g, nir_def *position, nir_def *size, struct tsr_polygon *p)
+{
+   nir_builder *b = g->b;
+   struct tsr_window_vertex v = tsr_project(b, position);
+   nir_def *inside = nir_fgt_imm(b, v.q, 0.0);
 
    for (unsigned plane = 0; plane < TSR_CLIP_PLANES; plane++)
-      inside =
-         nir_iand(b, inside, nir_fge_imm(b, tsr_clip_distance(g, vertex->position, plane), 0.0));
+      inside = nir_iand(b, inside, nir_fge_imm(b, tsr_clip_distance(g, position, plane), 0.0));
 
-   if (g->key->point_size_per_vertex && vertex->outputs[VARYING_SLOT_PSIZ][0]) {
-      size = nir_fclamp(b, vertex->outputs[VARYING_SLOT_PSIZ][0],
-                        tsr_draw_param(b, point_size_min, 1), tsr_draw_param(b, point_size_max, 1));
-   }
+   nir_def *half = nir_fmul_imm(b, size, 0.5), *zero = nir_imm_float(b, 0.0);
 
-   nir_def *half = half_of_size(b, size), *zero = nir_imm_float(b, 0.0);
+   if (g->key->point_smooth)
+      half = nir_fadd_imm(b, half, TSR_SMOOTH_MARGIN);
+
    nir_def *min = nir_fsub(b, v.snapped, half), *max = nir_fadd(b, v.snapped, half);
    nir_def *corners[] = {
       min,
@@ -137,15 +187,24 @@ tsr_set_up_point(struct tsr_geometry *g)
       nir_vec2(b, nir_channel(b, min, 0), nir_channel(b, max, 1)),
    };
 
-   push_visible_quad(b, &p, corners, inside);
+   push_visible_quad(b, p, corners, inside);
+   nir_store_var(b, g->shape, nir_replicate(b, size, TSR_SHAPE_WORDS), ~0);
 
    nir_def *step = nir_fmul(b, nir_frcp(b, nir_fsub(b, max, min)), v.q);
 
-   p.negative = nir_imm_false(b);
-   p.z = nir_vec3(b, zero, zero, tsr_window_depth(b, nir_channel(b, v.ndc, 2)));
-   p.planes[TSR_PLANE_Q] = nir_vec3(b, zero, zero, v.q);
-   p.planes[TSR_PLANE_U] = nir_vec3(b, nir_channel(b, step, 0), zero, zero);
-   p.planes[TSR_PLANE_V] = nir_vec3(b, zero, nir_channel(b, step, 1), zero);
+   p->negative = nir_imm_false(b);
+   p->z = nir_vec3(b, zero, zero, tsr_window_depth(b, nir_channel(b, v.ndc, 2)));
+   p->planes[TSR_PLANE_Q] = nir_vec3(b, zero, zero, v.q);
+   p->planes[TSR_PLANE_U] = nir_vec3(b, nir_channel(b, step, 0), zero, zero);
+   p->planes[TSR_PLANE_V] = nir_vec3(b, zero, nir_channel(b, step, 1), zero);
+}
+
+void
+tsr_set_up_point(struct tsr_geometry *g)
+{
+   struct tsr_polygon p = {0};
+
+   tsr_push_point(g, g->vertices[0].position, tsr_point_size(g, 0), &p);
    tsr_write_polygon(g, &p);
-   nir_pop_if(b, NULL);
+   nir_pop_if(g->b, NULL);
 }

@@ -63,10 +63,11 @@ tile_bounds(nir_builder *b, const struct tsr_pixel_bounds *bounds)
 }
 
 static nir_def *
-offset_depth(nir_builder *b, nir_def *z)
+offset_depth(nir_builder *b, const struct tsr_polygon *p)
 {
+   nir_def *z = p->z;
    nir_def *slope =
-      nir_fmax(b, nir_fabs(b, nir_channel(b, z, 0)), nir_fabs(b, nir_channel(b, z, 1)));
+      p->slope ?: nir_fmax(b, nir_fabs(b, nir_channel(b, z, 0)), nir_fabs(b, nir_channel(b, z, 1)));
    nir_def *offset =
       tsr_nir_mad(b, slope, tsr_draw_param(b, offset_scale, 1), tsr_draw_param(b, offset_units, 1));
 
@@ -80,14 +81,13 @@ tsr_write_polygon(struct tsr_geometry *g, const struct tsr_polygon *p)
    nir_def *state = nir_ior(b, tsr_draw_param(b, fragment_state, 1), p->extra_vertices);
    nir_def *facing = nir_ior(b, flag(b, p->negative, TSR_RECORD_NEGATIVE_MASK),
                              flag(b, p->back, TSR_RECORD_BACK_MASK));
-   const bool offset = g->key->polygon_offset && g->vertex_count == 3;
    nir_def *words[DQDY_WORD + 1] = {
       [TSR_RECORD_V0_WORD] = p->vertices[0],
       [TSR_RECORD_V1_WORD] = p->vertices[1],
       [TSR_RECORD_V2_WORD] = p->vertices[2],
       [TSR_RECORD_V3_WORD] = p->vertices[3],
       [TSR_RECORD_STATE_WORD] = nir_ior(b, state, facing),
-      [TSR_RECORD_Z_WORD] = offset ? offset_depth(b, p->z) : nir_channel(b, p->z, 2),
+      [TSR_RECORD_Z_WORD] = p->offset ? offset_depth(b, p) : nir_channel(b, p->z, 2),
       [TSR_RECORD_DZDX_WORD] = nir_channel(b, p->z, 0),
       [TSR_RECORD_DZDY_WORD] = nir_channel(b, p->z, 1),
    };
@@ -117,6 +117,9 @@ static nir_def *
 varying_at(struct tsr_geometry *g, const struct tsr_varying *varying, unsigned vertex)
 {
    nir_builder *b = g->b;
+
+   if (varying->slot == TSR_SLOT_SHAPE)
+      return nir_channel(b, nir_load_var(b, g->shape), varying->component);
 
    if (varying->slot == VARYING_SLOT_PNTC) {
       const bool flip = varying->component == 1 && !g->key->sprite_coord_upper_left;

@@ -6,8 +6,6 @@
 
 #include "tsr_geometry.h"
 
-#include "pipe/p_defines.h"
-
 nir_def *
 tsr_faces_back(struct tsr_geometry *g, nir_def *negative)
 {
@@ -27,8 +25,6 @@ tsr_survives_culling(struct tsr_geometry *g, nir_def *area)
 {
    nir_builder *b = g->b;
 
-   if (g->key->cull_face == PIPE_FACE_FRONT_AND_BACK)
-      return nir_imm_false(b);
    if (g->key->cull_face == PIPE_FACE_NONE)
       return nir_fgt_imm(b, nir_fabs(b, area), 0.0);
    return survivors_are_negative(g->key) ? nir_flt_imm(b, area, 0.0) : nir_fgt_imm(b, area, 0.0);
@@ -89,6 +85,7 @@ write_triangle(struct tsr_geometry *g, const struct tsr_window_vertex v[3], nir_
    p.negative = g->key->cull_face ? nir_imm_bool(b, survivors_are_negative(g->key))
                                   : nir_flt_imm(b, area, 0.0);
    p.back = tsr_faces_back(g, p.negative);
+   p.offset = g->key->polygon_offset & BITFIELD_BIT(PIPE_POLYGON_MODE_FILL);
 
    for (unsigned i = 0; i < 3; i++) {
       p.vertices[i] = tsr_pack_vertex(b, v[i].snapped);

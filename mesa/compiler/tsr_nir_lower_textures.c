@@ -2,26 +2,16 @@
 /*
  * The texture unit samples one layer of a 2D image at normalised coordinates.
  * This pass makes every sample into that, with the level of detail and the
- * layer packed into nir_tex_src_backend1 as the instruction takes them.
+ * layer packed into nir_tex_src_backend1 as the instruction takes them. Some
+ * take several: see tsr_nir_filter.c.
  */
 
-#include "tsr_nir.h"
+#include "tsr_sample.h"
+
+#include "compiler/nir/nir_format_convert.h"
 
 #define LOD_FRACTION_BITS 8
 #define LOD_LIMIT         64
-
-struct sample {
-   nir_def *coord;
-   nir_def *lod;   /* or the bias; NULL for none */
-   nir_def *layer; /* an integer; NULL for 0 */
-};
-
-static nir_def *
-texture_size(nir_builder *b, const nir_tex_instr *tex, unsigned axis)
-{
-   return tsr_nir_load_param_word(b, offsetof(struct tsr_draw_params, texture_size) +
-                                        sizeof(float) * (3 * tex->texture_index + axis));
-}
 
 /* Which face of a cube a direction points at. */
 struct face {
@@ -63,7 +53,7 @@ to_face(nir_builder *b, struct face face, nir_def *vector)
  * mean nothing. So the level of detail comes from the direction's derivatives.
  */
 static nir_def *
-cube_lod(nir_builder *b, const nir_tex_instr *tex, struct face face, nir_def *direction,
+cube_lod(nir_builder *b, const struct tsr_sample *sample, struct face face, nir_def *direction,
          nir_def *position, nir_def *scale)
 {
    nir_def *derivatives[] = {nir_ddx(b, direction), nir_ddy(b, direction)}, *lengths[2];
@@ -76,7 +66,7 @@ cube_lod(nir_builder *b, const nir_tex_instr *tex, struct face face, nir_def *di
       lengths[i] = nir_fdot(b, step, step);
    }
 
-   nir_def *texels = nir_fmul(b, scale, texture_size(b, tex, 0));
+   nir_def *texels = nir_fmul(b, scale, tsr_texture_param(b, sample, size[0]));
    nir_def *squared = nir_fmul(b, nir_fmax(b, lengths[0], lengths[1]), nir_fmul(b, texels, texels));
 
    /* A face is two units wide, hence the 1. */
@@ -84,7 +74,7 @@ cube_lod(nir_builder *b, const nir_tex_instr *tex, struct face face, nir_def *di
 }
 
 static void
-lower_cube(nir_builder *b, nir_tex_instr *tex, struct sample *sample)
+lower_cube(nir_builder *b, struct tsr_sample *sample)
 {
    nir_def *direction = sample->coord;
    const struct face face = choose_face(b, direction);
@@ -97,16 +87,16 @@ lower_cube(nir_builder *b, nir_tex_instr *tex, struct sample *sample)
    sample->layer =
       nir_iadd(b, nir_bcsel(b, face.is_z, nir_imm_int(b, 4), axis), nir_b2i32(b, face.negative));
 
-   if (tex->op != nir_texop_txl) {
-      nir_def *lod = cube_lod(b, tex, face, direction, position, scale);
+   if (!sample->explicit_lod) {
+      nir_def *lod = cube_lod(b, sample, face, direction, position, scale);
 
       sample->lod = sample->lod ? nir_fadd(b, lod, sample->lod) : lod;
-      tex->op = nir_texop_txl;
+      sample->explicit_lod = true;
    }
 }
 
 static nir_def *
-pack_lod_and_layer(nir_builder *b, const struct sample *sample)
+pack_lod_and_layer(nir_builder *b, const struct tsr_sample *sample)
 {
    nir_def *packed = nir_imm_int(b, 0);
 
@@ -123,52 +113,93 @@ pack_lod_and_layer(nir_builder *b, const struct sample *sample)
    return sample->layer ? nir_ior(b, packed, nir_ishl_imm(b, sample->layer, 16)) : packed;
 }
 
-static bool
-lower_texture(nir_builder *b, nir_instr *instr, UNUSED void *data)
+/* OpenGL 2.1 allows this after filtering, where it is done once and not for each texel. */
+static nir_def *
+decode_srgb(nir_builder *b, nir_def *texel, unsigned channels)
 {
+   u_foreach_bit (c, channels) {
+      nir_def *linear = nir_format_srgb_to_linear(b, nir_channel(b, texel, c));
+
+      texel = nir_vector_insert_imm(b, texel, linear, c);
+   }
+   return texel;
+}
+
+nir_def *
+tsr_nir_sample_layer(nir_builder *b, const struct tsr_sample *sample)
+{
+   nir_def *coord = sample->coord->num_components == 1
+                       ? nir_vec2(b, sample->coord, nir_imm_float(b, 0.5))
+                       : nir_trim_vector(b, sample->coord, 2);
+   nir_tex_instr *tex = nir_tex_instr_create(b->shader, 2);
+
+   tex->op = sample->explicit_lod ? nir_texop_txl : nir_texop_tex;
+   tex->sampler_dim = GLSL_SAMPLER_DIM_2D;
+   tex->dest_type = nir_type_float32;
+   tex->coord_components = 2;
+   tex->texture_index = tex->sampler_index = sample->texture;
+   tex->src[0] = nir_tex_src_for_ssa(nir_tex_src_coord, coord);
+   tex->src[1] = nir_tex_src_for_ssa(nir_tex_src_backend1, pack_lod_and_layer(b, sample));
+   nir_def_init(&tex->instr, &tex->def, 4, 32);
+   nir_builder_instr_insert(b, &tex->instr);
+
+   return sample->key.srgb ? decode_srgb(b, &tex->def, sample->key.channels) : &tex->def;
+}
+
+static nir_def *
+texture_size(nir_builder *b, const struct tsr_sample *sample, unsigned axes)
+{
+   nir_def *size[3];
+
+   for (unsigned axis = 0; axis < axes; axis++)
+      size[axis] = tsr_texture_param(b, sample, size[axis]);
+   return nir_vec(b, size, axes);
+}
+
+static bool
+lower_texture(nir_builder *b, nir_instr *instr, void *data)
+{
+   const struct tsr_sampler_key *keys = data;
+
    if (instr->type != nir_instr_type_tex)
       return false;
 
    nir_tex_instr *tex = nir_instr_as_tex(instr);
+   struct tsr_sample sample = {.texture = tex->texture_index};
+
+   if (nir_tex_instr_src_index(tex, nir_tex_src_backend1) >= 0)
+      return false;
 
    b->cursor = nir_before_instr(instr);
 
    if (tex->op == nir_texop_txs) {
-      nir_def *size[3];
+      nir_def *size = texture_size(b, &sample, tex->def.num_components);
 
-      for (unsigned axis = 0; axis < tex->def.num_components; axis++)
-         size[axis] = nir_u2u32(b, nir_f2u16(b, texture_size(b, tex, axis)));
-      nir_def_replace(&tex->def, nir_vec(b, size, tex->def.num_components));
+      nir_def_replace(&tex->def, nir_u2u32(b, nir_f2u16(b, size)));
       return true;
    }
 
-   struct sample sample = {
-      .coord = nir_steal_tex_src(tex, nir_tex_src_coord),
-      .lod = nir_steal_tex_src(tex, nir_tex_src_lod) ?: nir_steal_tex_src(tex, nir_tex_src_bias),
-   };
+   sample.explicit_lod = tex->op == nir_texop_txl;
+   sample.coord = nir_steal_tex_src(tex, nir_tex_src_coord);
+   sample.lod = nir_steal_tex_src(tex, nir_tex_src_lod) ?: nir_steal_tex_src(tex, nir_tex_src_bias);
+   sample.reference = nir_steal_tex_src(tex, nir_tex_src_comparator);
+   if (keys && sample.texture < TSR_MAX_TEXTURES)
+      sample.key = keys[sample.texture];
 
-   if (tex->sampler_dim == GLSL_SAMPLER_DIM_CUBE) {
-      lower_cube(b, tex, &sample);
-   } else if (tex->sampler_dim == GLSL_SAMPLER_DIM_1D) {
-      sample.coord = nir_vec2(b, nir_channel(b, sample.coord, 0), nir_imm_float(b, 0.5));
-   } else if (tex->sampler_dim == GLSL_SAMPLER_DIM_RECT) {
-      nir_def *size = nir_vec2(b, texture_size(b, tex, 0), texture_size(b, tex, 1));
+   if (tex->sampler_dim == GLSL_SAMPLER_DIM_CUBE)
+      lower_cube(b, &sample);
+   else if (tex->sampler_dim == GLSL_SAMPLER_DIM_RECT)
+      sample.coord = nir_fdiv(b, sample.coord, texture_size(b, &sample, 2));
 
-      sample.coord = nir_fdiv(b, sample.coord, size);
-   }
+   nir_def *texel =
+      sample.key.in_shader ? tsr_nir_filter(b, &sample) : tsr_nir_sample_layer(b, &sample);
 
-   tex->sampler_dim = GLSL_SAMPLER_DIM_2D;
-   tex->coord_components = 2;
-   if (tex->op == nir_texop_txb)
-      tex->op = nir_texop_tex;
-
-   nir_tex_instr_add_src(tex, nir_tex_src_coord, nir_trim_vector(b, sample.coord, 2));
-   nir_tex_instr_add_src(tex, nir_tex_src_backend1, pack_lod_and_layer(b, &sample));
+   nir_def_replace(&tex->def, nir_trim_vector(b, texel, tex->def.num_components));
    return true;
 }
 
 bool
-tsr_nir_lower_textures(nir_shader *nir)
+tsr_nir_lower_samplers(nir_shader *nir, const struct tsr_sampler_key *keys)
 {
    const nir_lower_tex_options options = {
       .lower_txp = ~0u,
@@ -178,6 +209,13 @@ tsr_nir_lower_textures(nir_shader *nir)
    };
    const bool progress = nir_lower_tex(nir, &options);
 
-   return nir_shader_instructions_pass(nir, lower_texture, nir_metadata_control_flow, NULL) ||
+   return nir_shader_instructions_pass(nir, lower_texture, nir_metadata_control_flow,
+                                       (void *)keys) ||
           progress;
+}
+
+bool
+tsr_nir_lower_textures(nir_shader *nir)
+{
+   return tsr_nir_lower_samplers(nir, NULL);
 }

@@ -31,6 +31,26 @@ enum tsr_plane {
 #define TSR_PLANE_ORIGIN_WORD(plane) (TSR_PLANE_DX_WORD(plane) + 1)
 #define TSR_PLANE_DY_WORD(plane)     (TSR_PLANE_DX_WORD(TSR_PLANES) + (plane))
 
+/*
+ * Flat varyings that set-up makes for stippled and smooth primitives, in a slot
+ * that no vertex shader writes. Each is about the polygon's first vertex.
+ */
+#define TSR_SLOT_SHAPE VARYING_SLOT_TESS_LEVEL_OUTER
+
+enum tsr_shape {
+   TSR_SHAPE_X,       /* a line's direction, scaled so that its dot product with a step is */
+   TSR_SHAPE_Y,       /* the distance along it: Euclidean if smooth, else on the major axis */
+   TSR_SHAPE_STIPPLE, /* the stipple's counter there */
+   TSR_SHAPE_SIZE,    /* a smooth line's length, or a smooth point's diameter */
+   TSR_SHAPE_WORDS
+};
+
+/* A smooth primitive's polygon reaches this far beyond it, to hold every pixel that it touches. */
+#define TSR_SMOOTH_MARGIN 0.5
+
+/* Adds what the key asks for after the shader. A channel that is not written is NULL. */
+void tsr_nir_lower_raster(nir_builder *b, const struct tsr_fragment_key *key, nir_def *colour[4]);
+
 /* The back end fuses these, which changes no result. */
 static inline nir_def *
 tsr_nir_mad(nir_builder *b, nir_def *x, nir_def *y, nir_def *z)

@@ -27,7 +27,6 @@ flush_batch(struct tsr_batch *batch, uint32_t syncobj)
       tsr_bo_unref(*bo);
    }
 
-   tsr_bo_unref(batch->wide_bo);
    util_dynarray_clear(&batch->bos);
    util_dynarray_clear(&batch->commands);
    util_unreference_framebuffer_state(&batch->framebuffer);

@@ -14,7 +14,8 @@
 
 #define TSR_MAX_BATCHES 8
 
-#define TSR_PASS_HEAD_BYTES (TSR_CMD_TARGET_BYTES + TSR_CMD_BEGIN_BYTES)
+/* The commands before the draws. The first is only there if a narrow image is loaded. */
+#define TSR_PASS_HEAD_BYTES (TSR_CMD_RUN_BYTES + TSR_CMD_TARGET_BYTES + TSR_CMD_BEGIN_BYTES)
 
 struct tsr_context;
 struct tsr_resource;
@@ -26,9 +27,6 @@ struct tsr_batch {
 
    /* The memory of the attachments, which another context may move meanwhile. */
    struct tsr_bo *colour_bo, *zs_bo;
-
-   /* What is drawn to in place of a narrow colour image, once the pass is emitted. */
-   struct tsr_bo *wide_bo;
 
    /* Masks of PIPE_CLEAR_COLOR0, PIPE_CLEAR_DEPTH and PIPE_CLEAR_STENCIL. */
    unsigned attached;
@@ -86,10 +84,11 @@ void tsr_invalidate_image(struct tsr_context *ctx, struct tsr_resource *rsrc);
 /* Writes the batch's commands. Returns their size, which is 0 if the pass has no effect. */
 uint32_t tsr_emit_pass(struct tsr_batch *batch, uint32_t *address);
 
-/* Before and after a pass with a narrow colour image. */
-bool tsr_widen_target(struct tsr_batch *batch, bool load);
-bool tsr_narrow_target(struct tsr_batch *batch);
+/* What a pass draws to in place of a narrow colour image, and the copies to it and back. */
+uint32_t tsr_create_wide_image(struct tsr_batch *batch);
 uint32_t tsr_wide_stride(const struct pipe_surface *surface);
+void tsr_pack_conversion(struct tsr_batch *batch, void *command, uint32_t wide_address, bool widen);
+void tsr_release_converters(struct tsr_context *ctx);
 
 /* Queues the batch's pass, if there is one, and signals the sync object, unless 0, after it. */
 void tsr_submit(struct tsr_context *ctx, struct tsr_batch *batch, uint32_t syncobj);

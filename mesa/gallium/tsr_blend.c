@@ -2,12 +2,21 @@
 /* Blend state. The hardware blends the tile buffer's bytes, whatever channels they hold. */
 #include "util/blend.h"
 #include "util/format/u_format.h"
+#include "util/u_blend.h"
 
 #include "tsr_context.h"
 #include "tsr_format.h"
 
 static const struct tsr_blend_equation replace = {
    .src = TSR_BLEND_FACTOR_ZERO,
+   .src_invert = true,
+   .dst = TSR_BLEND_FACTOR_ZERO,
+   .func = TSR_BLEND_FUNC_ADD,
+};
+
+/* The shader gives white. */
+static const struct tsr_blend_equation invert_target = {
+   .src = TSR_BLEND_FACTOR_DST,
    .src_invert = true,
    .dst = TSR_BLEND_FACTOR_ZERO,
    .func = TSR_BLEND_FUNC_ADD,
@@ -76,19 +85,33 @@ create_blend_state(UNUSED struct pipe_context *pctx, const struct pipe_blend_sta
    if (!cso)
       return NULL;
 
-   cso->colour_mask = rt->colormask;
+   const bool blends = rt->blend_enable && !state->logicop_enable;
+
+   cso->logic_op = state->logicop_enable ? state->logicop_func : PIPE_LOGICOP_COPY;
+   cso->colour_mask = cso->logic_op == PIPE_LOGICOP_NOOP ? 0 : rt->colormask;
 
    for (unsigned has_alpha = 0; has_alpha < 2; has_alpha++) {
       cso->colour[has_alpha] = cso->alpha[has_alpha] = replace;
 
-      if (rt->blend_enable)
+      if (cso->logic_op == PIPE_LOGICOP_INVERT)
+         cso->colour[has_alpha] = cso->alpha[has_alpha] = invert_target;
+      if (blends)
          cso->colour[has_alpha] = translate_equation(rt->rgb_func, rt->rgb_src_factor,
                                                      rt->rgb_dst_factor, false, has_alpha);
-      if (rt->blend_enable && has_alpha)
+      if (blends && has_alpha)
          cso->alpha[has_alpha] = translate_equation(rt->alpha_func, rt->alpha_src_factor,
                                                     rt->alpha_dst_factor, true, true);
    }
    return cso;
+}
+
+bool
+tsr_reads_target(const struct tsr_context *ctx)
+{
+   const struct tsr_blend_cso *blend = ctx->blend;
+
+   return blend->logic_op != PIPE_LOGICOP_INVERT && util_logicop_reads_dest(blend->logic_op) &&
+          blend->colour_mask && tsr_colour_surface(&ctx->framebuffer);
 }
 
 struct tsr_blend_state

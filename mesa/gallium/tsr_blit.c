@@ -5,6 +5,7 @@
  */
 #include "util/format/u_format.h"
 #include "util/u_blitter.h"
+#include "util/u_gen_mipmap.h"
 #include "util/u_surface.h"
 
 #include "tsr_context.h"
@@ -82,9 +83,10 @@ resource_copy_region(struct pipe_context *pctx, struct pipe_resource *dst, unsig
                      unsigned src_level, const struct pipe_box *box)
 {
    struct tsr_context *ctx = tsr_context(pctx);
+   const enum pipe_format format = util_format_linear(dst->format);
    struct pipe_blit_info info = {
-      .src = {.resource = src, .level = src_level, .box = *box, .format = src->format},
-      .dst = {.resource = dst, .level = dst_level, .format = dst->format},
+      .src = {.resource = src, .level = src_level, .box = *box, .format = format},
+      .dst = {.resource = dst, .level = dst_level, .format = format},
       .mask = PIPE_MASK_RGBA,
       .filter = PIPE_TEX_FILTER_NEAREST,
    };
@@ -99,10 +101,20 @@ resource_copy_region(struct pipe_context *pctx, struct pipe_resource *dst, unsig
       util_resource_copy_region(pctx, dst, dst_level, x, y, z, src, src_level, box);
 }
 
+/* sRGB cannot be drawn to. Its texels are averaged as they are, just as sampling filters them. */
+static bool
+generate_mipmap(struct pipe_context *pctx, struct pipe_resource *resource, enum pipe_format format,
+                unsigned base_level, unsigned last_level, unsigned first_layer, unsigned last_layer)
+{
+   return util_gen_mipmap(pctx, resource, util_format_linear(format), base_level, last_level,
+                          first_layer, last_layer, PIPE_TEX_FILTER_LINEAR);
+}
+
 void
 tsr_context_init_blits(struct pipe_context *pctx)
 {
    pctx->blit = blit;
+   pctx->generate_mipmap = generate_mipmap;
    pctx->resource_copy_region = resource_copy_region;
    pctx->clear_texture = util_clear_texture_sw;
 }

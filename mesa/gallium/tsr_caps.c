@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: MIT */
-/* What the driver offers the state tracker: OpenGL ES 2.0. */
+/* What the driver offers the state tracker: OpenGL ES 2.0 and OpenGL 2.1. */
 #include "util/os_misc.h"
 #include "util/u_screen.h"
 
 #include "tessera/compiler/tsr_compiler.h"
+#include "tsr_resource.h"
 #include "tsr_screen.h"
-
-#define MAX_VARYINGS (TSR_MAX_VARYING_COMPONENTS / 4)
 
 static int
 get_shader_param(UNUSED struct pipe_screen *screen, enum pipe_shader_type stage,
@@ -24,9 +23,9 @@ get_shader_param(UNUSED struct pipe_screen *screen, enum pipe_shader_type stage,
    case PIPE_SHADER_CAP_MAX_CONTROL_FLOW_DEPTH:
       return 24;
    case PIPE_SHADER_CAP_MAX_INPUTS:
-      return stage == PIPE_SHADER_VERTEX ? TSR_MAX_ATTRIBUTES : MAX_VARYINGS;
+      return stage == PIPE_SHADER_VERTEX ? TSR_MAX_ATTRIBUTES : TSR_MAX_VARYINGS;
    case PIPE_SHADER_CAP_MAX_OUTPUTS:
-      return stage == PIPE_SHADER_VERTEX ? MAX_VARYINGS : 1;
+      return stage == PIPE_SHADER_VERTEX ? TSR_MAX_VARYINGS : 1;
    case PIPE_SHADER_CAP_MAX_CONST_BUFFER0_SIZE:
       return 16384;
    case PIPE_SHADER_CAP_MAX_TEMPS:
@@ -67,18 +66,23 @@ tsr_screen_init_caps(struct pipe_screen *screen)
    caps->npot_textures = true;
    caps->texture_swizzle = true;
    caps->texture_barrier = true;
-   caps->texture_shadow_map = false;
+   caps->generate_mipmap = true;
    caps->max_texture_2d_size = TSR_MAX_TEXTURE_SIZE;
+   caps->max_texture_3d_levels = TSR_MAX_3D_LEVELS;
    caps->max_texture_cube_levels = TSR_MAX_TEXTURE_LEVELS;
    caps->max_texture_lod_bias = 15.0f;
 
    caps->blend_equation_separate = true;
    caps->mixed_color_depth_bits = true;
+   caps->mixed_framebuffer_sizes = true;
    caps->dithering = false;
+
+   caps->vs_instanceid = true;
+   caps->vertex_element_instance_divisor = true;
 
    caps->packed_uniforms = true;
    caps->tgsi_texcoord = true;
-   caps->max_varyings = MAX_VARYINGS;
+   caps->max_varyings = TSR_MAX_VARYINGS;
    caps->fragment_shader_derivatives = true;
    caps->fragment_shader_texture_lod = true;
    caps->fs_coord_origin_upper_left = true;

@@ -2,7 +2,6 @@
 /* Creating and destroying contexts. */
 #include "tsr_context.h"
 
-#include "indices/u_primconvert.h"
 #include "util/u_blitter.h"
 #include "util/u_debug_cb.h"
 #include "util/u_upload_mgr.h"
@@ -29,11 +28,10 @@ destroy_context(struct pipe_context *pctx)
 
    if (ctx->blitter)
       util_blitter_destroy(ctx->blitter);
-   if (ctx->primconvert)
-      util_primconvert_destroy(ctx->primconvert);
    if (pctx->stream_uploader)
       u_upload_destroy(pctx->stream_uploader);
 
+   tsr_release_converters(ctx);
    release_stage(&ctx->vertex);
    release_stage(&ctx->fragment);
    util_unreference_framebuffer_state(&ctx->framebuffer);
@@ -115,9 +113,8 @@ tsr_context_create(struct pipe_screen *screen, void *priv, UNUSED unsigned flags
    pctx->stream_uploader = pctx->const_uploader = u_upload_create(
       pctx, UPLOAD_SIZE, PIPE_BIND_VERTEX_BUFFER | PIPE_BIND_INDEX_BUFFER, PIPE_USAGE_STREAM, 0);
    ctx->blitter = util_blitter_create(pctx);
-   ctx->primconvert = util_primconvert_create(pctx, BITFIELD_MASK(MESA_PRIM_QUADS));
 
-   if (!pctx->stream_uploader || !ctx->blitter || !ctx->primconvert) {
+   if (!pctx->stream_uploader || !ctx->blitter) {
       destroy_context(pctx);
       return NULL;
    }

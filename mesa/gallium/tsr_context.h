@@ -29,6 +29,7 @@ enum tsr_dirty {
    TSR_DIRTY_FRAMEBUFFER = 1 << 10,
    TSR_DIRTY_BLEND = 1 << 11,
    TSR_DIRTY_ZS = 1 << 12,
+   TSR_DIRTY_STIPPLE = 1 << 13,
 
    /* All that holds an address, which is good for one batch and until a resource moves. */
    TSR_DIRTY_ADDRESSES =
@@ -38,7 +39,8 @@ enum tsr_dirty {
 struct tsr_blend_cso {
    /* [1] is for a target with alpha. */
    struct tsr_blend_equation colour[2], alpha[2];
-   unsigned colour_mask; /* PIPE_MASK_* */
+   unsigned colour_mask;       /* PIPE_MASK_* */
+   enum pipe_logicop logic_op; /* PIPE_LOGICOP_COPY for none */
 };
 
 struct tsr_zs_cso {
@@ -55,13 +57,15 @@ struct tsr_vertex_cso {
 
 /* A view and a sampler each pack their own fields of the descriptor, which is their OR. */
 struct tsr_sampler_cso {
-   uint32_t words[TSR_TEXTURE_BYTES / 4];
+   struct pipe_sampler_state base;
+   uint32_t words[2][TSR_TEXTURE_BYTES / 4]; /* [1] is for filtering in the shader */
 };
 
 struct tsr_sampler_view {
    struct pipe_sampler_view base;
    uint32_t words[TSR_TEXTURE_BYTES / 4];
    float size[3];
+   uint8_t swizzle[4]; /* the view's, after the format's */
 };
 
 struct tsr_stage {
@@ -80,13 +84,15 @@ struct tsr_context {
    struct pipe_context base;
    struct tsr_screen *screen;
    struct blitter_context *blitter;
-   struct primconvert_context *primconvert;
    struct slab_child_pool transfer_pool;
 
    struct tsr_batch batches[TSR_MAX_BATCHES];
    uint32_t active_batches;
    uint32_t batch_switches;
    struct tsr_batch *batch; /* for the bound framebuffer, or NULL until it is needed */
+
+   /* For tsr_narrow.c: by whether it widens, the bytes of a pixel less one, and its alpha. */
+   struct tsr_program *converters[2][2][2];
 
    struct tsr_bo *heap;
    struct util_dynarray submit_bos;
@@ -103,6 +109,7 @@ struct tsr_context {
    struct pipe_rasterizer_state *rasterizer;
    struct pipe_viewport_state viewport;
    struct pipe_scissor_state scissor;
+   struct pipe_poly_stipple polygon_stipple;
    struct tsr_blend_cso *blend;
    uint8_t blend_bytes[4]; /* the constant colour */
    struct tsr_zs_cso *zs;
@@ -171,6 +178,10 @@ void tsr_clear(struct pipe_context *pctx, unsigned buffers,
                double depth, unsigned stencil);
 
 struct tsr_blend_state tsr_get_blend_state(const struct tsr_context *ctx);
+
+/* Whether a logic op needs the colour that the target holds. */
+bool tsr_reads_target(const struct tsr_context *ctx);
+
 struct tsr_zs_state tsr_get_zs_state(const struct tsr_context *ctx, unsigned attached);
 
 /* Updates ctx->bounds and the parameters that follow from the viewport and rasteriser. */
@@ -178,5 +189,7 @@ void tsr_update_raster(struct tsr_context *ctx);
 
 /* Emits whatever is dirty, except the geometry program's uniforms. */
 void tsr_emit_state(struct tsr_context *ctx, struct tsr_batch *batch);
+struct tsr_sampler_key tsr_get_sampler_key(const struct tsr_stage *stage, unsigned unit);
 void tsr_emit_textures(struct tsr_batch *batch, struct tsr_stage *stage);
+void tsr_emit_program(struct tsr_batch *batch, struct tsr_stage *stage);
 void tsr_emit_uniforms(struct tsr_batch *batch, struct tsr_stage *stage);

@@ -28,9 +28,9 @@ void
 tsr_disk_cache_key(struct disk_cache *cache, const struct tsr_program *program, const void *key,
                    size_t key_size, cache_key out)
 {
-   uint8_t data[SHA1_DIGEST_LENGTH + sizeof(struct tsr_vertex_key)];
+   uint8_t data[SHA1_DIGEST_LENGTH + sizeof(struct tsr_variant_key)];
 
-   assert(key_size <= sizeof(struct tsr_vertex_key));
+   assert(key_size <= sizeof(struct tsr_variant_key));
    memcpy(data, program->sha1, SHA1_DIGEST_LENGTH);
    memcpy(data + SHA1_DIGEST_LENGTH, key, key_size);
    disk_cache_compute_key(cache, data, SHA1_DIGEST_LENGTH + key_size, out);

@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 /* Draws. Each is one command that runs the geometry program with a thread for each primitive. */
-#include "indices/u_primconvert.h"
 #include "util/u_prim.h"
 
 #include "tsr_context.h"
 
 /* What the command's thread count holds. */
 #define MAX_THREADS BITFIELD_MASK(28)
+
+/* A vertex starts three threads at most. */
+#define MAX_VERTICES (MAX_THREADS / 3)
 
 /* A pass is ended here, to bound its memory and stay within the kernel's list of buffers. */
 #define MAX_PASS_DRAWS 8192
@@ -35,7 +37,7 @@ emit_vertex_range(struct tsr_context *ctx, struct tsr_batch *batch,
       const uint8_t *indices = (const uint8_t *)info->index.user + (size_t)draw->start * size;
 
       params->first_vertex = index_bias;
-      params->vertex_count = MIN2(draw->count, MAX_THREADS);
+      params->vertex_count = MIN2(draw->count, MAX_VERTICES);
       params->index_address = tsr_batch_upload(batch, indices, params->vertex_count * size, 4);
    } else {
       struct tsr_resource *rsrc = tsr_resource(info->index.resource);
@@ -47,13 +49,8 @@ emit_vertex_range(struct tsr_context *ctx, struct tsr_batch *batch,
 }
 
 static void
-emit_draw(struct tsr_context *ctx, struct tsr_batch *batch)
+emit_threads(struct tsr_context *ctx, struct tsr_batch *batch, uint32_t threads)
 {
-   const uint32_t vertices = MIN2(ctx->vertex.params.vertex_count, MAX_THREADS);
-   const uint32_t threads = u_decomposed_prims_for_vertices(ctx->primitive, (int)vertices);
-   if (!threads)
-      return;
-
    tsr_emit_uniforms(batch, &ctx->vertex);
 
    const struct tsr_cmd_run run = {
@@ -104,33 +101,63 @@ is_full(const struct tsr_batch *batch)
           util_dynarray_num_elements(&batch->bos, struct tsr_bo *) >= MAX_PASS_BOS;
 }
 
+/*
+ * Shaders cannot read the tile buffer, so a logic op samples the target's memory
+ * instead. That is up to date only for the first primitive of a pass, and the
+ * pass cannot store a pixel before it has shaded it. So each primitive starts one.
+ */
+static struct tsr_batch *
+get_fresh_batch(struct tsr_context *ctx)
+{
+   struct tsr_batch *batch = tsr_get_batch(ctx);
+
+   if (batch->store & PIPE_CLEAR_COLOR0)
+      tsr_flush_conflicts(ctx, NULL, batch->colour_bo, TSR_READ, "a logic op reads its target");
+
+   return tsr_get_batch(ctx);
+}
+
 static void
-draw_vbo(struct pipe_context *pctx, const struct pipe_draw_info *info, unsigned drawid_offset,
-         const struct pipe_draw_indirect_info *indirect,
+emit_draw(struct tsr_context *ctx, const struct pipe_draw_info *info,
+          const struct pipe_draw_start_count_bias *draw, int index_bias)
+{
+   const struct tsr_geometry_key *key = &ctx->vertex.variant->key.geometry;
+   struct tsr_draw_params *params = &ctx->vertex.params;
+   uint32_t threads;
+
+   params->first_thread = 0;
+   do {
+      struct tsr_batch *batch = key->split ? get_fresh_batch(ctx) : tsr_get_batch(ctx);
+
+      tsr_emit_state(ctx, batch);
+      emit_vertex_range(ctx, batch, info, draw, index_bias);
+
+      threads = tsr_geometry_threads(key, MIN2(params->vertex_count, MAX_VERTICES));
+      if (threads)
+         emit_threads(ctx, batch, key->split ? 1 : threads);
+
+      if (is_full(batch))
+         tsr_flush_all(ctx, 0);
+   } while (key->split && ++params->first_thread < threads);
+}
+
+static void
+draw_vbo(struct pipe_context *pctx, const struct pipe_draw_info *info,
+         UNUSED unsigned drawid_offset, ASSERTED const struct pipe_draw_indirect_info *indirect,
          const struct pipe_draw_start_count_bias *draws, unsigned num_draws)
 {
    struct tsr_context *ctx = tsr_context(pctx);
+   const unsigned instances = info->instance_count && prepare(ctx, info) ? info->instance_count : 0;
 
-   assert(!indirect && info->instance_count <= 1 && !info->primitive_restart);
+   assert(!indirect && !info->start_instance && !info->primitive_restart);
 
-   /* Converting here, not in u_vbuf, keeps that layer out of every other draw. */
-   if (info->mode >= MESA_PRIM_QUADS) {
-      struct pipe_draw_info borrowed = *info;
-      borrowed.take_index_buffer_ownership = false;
-
-      util_primconvert_save_rasterizer_state(ctx->primconvert, ctx->rasterizer);
-      util_primconvert_draw_vbo(ctx->primconvert, &borrowed, drawid_offset, NULL, draws, num_draws);
-   } else if (info->instance_count && prepare(ctx, info)) {
-      for (unsigned i = 0; i < num_draws; i++) {
-         struct tsr_batch *batch = tsr_get_batch(ctx);
-
-         tsr_emit_state(ctx, batch);
-         emit_vertex_range(ctx, batch, info, &draws[i],
-                           draws[info->index_bias_varies ? i : 0].index_bias);
-         emit_draw(ctx, batch);
-
-         if (is_full(batch))
-            tsr_flush_all(ctx, 0);
+   for (unsigned i = 0; i < num_draws; i++) {
+      for (unsigned instance = 0; instance < instances; instance++) {
+         if (ctx->vertex.params.instance_id != instance) {
+            ctx->vertex.params.instance_id = instance;
+            ctx->dirty |= TSR_DIRTY_VERTEX_INPUT;
+         }
+         emit_draw(ctx, info, &draws[i], draws[info->index_bias_varies ? i : 0].index_bias);
       }
    }
 

@@ -16,7 +16,7 @@
 #define FRAGMENT_STATE                                                                             \
    (TSR_DIRTY_FRAGMENT_PROGRAM | TSR_DIRTY_FRAGMENT_CONSTANTS | TSR_DIRTY_FRAGMENT_TEXTURES |      \
     TSR_DIRTY_RASTERIZER | TSR_DIRTY_VIEWPORT | TSR_DIRTY_FRAMEBUFFER | TSR_DIRTY_BLEND |          \
-    TSR_DIRTY_ZS)
+    TSR_DIRTY_ZS | TSR_DIRTY_STIPPLE)
 
 /* The first pixel whose centre is not before `edge`. */
 static unsigned
@@ -56,10 +56,8 @@ tsr_update_raster(struct tsr_context *ctx)
    memcpy(params->viewport_scale, vp->scale, sizeof(vp->scale));
    memcpy(params->viewport_offset, vp->translate, sizeof(vp->translate));
 
-   params->line_width = MAX2(roundf(rast->line_width), 1.0f);
+   params->line_width = rast->line_smooth ? rast->line_width : MAX2(roundf(rast->line_width), 1.0f);
    params->point_size = rast->point_size;
-   params->point_size_min = 1.0f;
-   params->point_size_max = TSR_MAX_POINT_SIZE;
    params->offset_units = rast->offset_units * DEPTH_UNIT;
    params->offset_scale = rast->offset_scale;
    tsr_derive_draw_params(params);
@@ -106,8 +104,8 @@ tsr_emit_uniforms(struct tsr_batch *batch, struct tsr_stage *stage)
          : 0;
 }
 
-static void
-emit_program(struct tsr_batch *batch, struct tsr_stage *stage)
+void
+tsr_emit_program(struct tsr_batch *batch, struct tsr_stage *stage)
 {
    const struct tsr_variant *variant = stage->variant;
    const struct tsr_binary *binary = &variant->compiled.binary;
@@ -140,7 +138,7 @@ emit_stage(struct tsr_context *ctx, struct tsr_batch *batch, enum pipe_shader_ty
    const bool textures = ctx->dirty & tsr_stage_dirty(type, TSR_DIRTY_VERTEX_TEXTURES);
 
    if (program)
-      emit_program(batch, stage);
+      tsr_emit_program(batch, stage);
 
    if (program || textures)
       tsr_emit_textures(batch, stage);
@@ -156,6 +154,28 @@ emit_stage(struct tsr_context *ctx, struct tsr_batch *batch, enum pipe_shader_ty
    return program || constants || textures;
 }
 
+/* Sets the parameters of stipples and smooth lines. Returns whether anything changed. */
+static bool
+emit_raster_params(struct tsr_context *ctx, struct tsr_batch *batch)
+{
+   const struct tsr_fragment_key *key = &ctx->fragment.variant->key.fragment;
+   struct tsr_draw_params *params = &ctx->fragment.params;
+
+   if (!(ctx->dirty & (TSR_DIRTY_FRAGMENT_PROGRAM | TSR_DIRTY_RASTERIZER | TSR_DIRTY_STIPPLE)) ||
+       !(key->polygon_stipple_faces || key->line_stipple_faces || key->smooth_line))
+      return false;
+
+   if (key->polygon_stipple_faces) {
+      params->polygon_stipple =
+         tsr_batch_upload(batch, &ctx->polygon_stipple, sizeof(ctx->polygon_stipple), 4);
+   }
+
+   params->line_width = ctx->vertex.params.line_width;
+   params->line_stipple = ctx->rasterizer->line_stipple_pattern;
+   params->line_stipple_fraction = 1.0f / (float)(ctx->rasterizer->line_stipple_factor + 1);
+   return true;
+}
+
 static void
 emit_attributes(struct tsr_context *ctx, struct tsr_batch *batch)
 {
@@ -167,7 +187,11 @@ emit_attributes(struct tsr_context *ctx, struct tsr_batch *batch)
       const struct pipe_vertex_element *element = &ctx->vertex_elements->elements[i];
       const struct pipe_vertex_buffer *buffer = &ctx->vertex_buffers[element->vertex_buffer_index];
       struct pipe_resource *resource = buffer->buffer.resource;
-      const uint64_t offset = (uint64_t)buffer->buffer_offset + element->src_offset;
+      const uint32_t divisor = element->instance_divisor;
+      const uint32_t stride = divisor ? 0 : element->src_stride;
+      const uint64_t instance = divisor ? params->instance_id / divisor : 0;
+      const uint64_t offset =
+         instance * element->src_stride + buffer->buffer_offset + element->src_offset;
       const uint64_t first_end = offset + ctx->vertex_elements->sizes[i];
 
       if (!resource || first_end > resource->width0) {
@@ -178,11 +202,11 @@ emit_attributes(struct tsr_context *ctx, struct tsr_batch *batch)
       }
 
       params->attributes[i].address = tsr_batch_read(batch, tsr_resource(resource)) + offset;
-      params->attributes[i].stride = element->src_stride;
+      params->attributes[i].stride = stride;
       params->attributes[i].max_vertex = 0;
 
-      if (element->src_stride) {
-         const uint32_t last = (uint32_t)(resource->width0 - first_end) / element->src_stride;
+      if (stride) {
+         const uint32_t last = (uint32_t)(resource->width0 - first_end) / stride;
 
          params->attributes[i].max_vertex = last;
          ctx->vertex_limit = MIN2(ctx->vertex_limit, last + 1);
@@ -233,7 +257,9 @@ tsr_emit_state(struct tsr_context *ctx, struct tsr_batch *batch)
    if (ctx->dirty & (TSR_DIRTY_VERTEX_INPUT | TSR_DIRTY_VERTEX_PROGRAM))
       emit_attributes(ctx, batch);
 
-   if (emit_stage(ctx, batch, PIPE_SHADER_FRAGMENT))
+   const bool raster = emit_raster_params(ctx, batch);
+
+   if (emit_stage(ctx, batch, PIPE_SHADER_FRAGMENT) || raster)
       tsr_emit_uniforms(batch, &ctx->fragment);
 
    if (ctx->dirty & FRAGMENT_STATE)

@@ -10,27 +10,79 @@
 
 #define FRAGMENT_KEY_STATE                                                                         \
    (TSR_DIRTY_FRAGMENT_PROGRAM | TSR_DIRTY_RASTERIZER | TSR_DIRTY_FRAMEBUFFER | TSR_DIRTY_BLEND |  \
-    TSR_DIRTY_PRIMITIVE)
+    TSR_DIRTY_PRIMITIVE | TSR_DIRTY_FRAGMENT_TEXTURES)
 
 #define VERTEX_KEY_STATE                                                                           \
    (TSR_DIRTY_VERTEX_PROGRAM | TSR_DIRTY_FRAGMENT_PROGRAM | TSR_DIRTY_RASTERIZER |                 \
-    TSR_DIRTY_VERTEX_INPUT | TSR_DIRTY_PRIMITIVE)
+    TSR_DIRTY_VERTEX_INPUT | TSR_DIRTY_PRIMITIVE | TSR_DIRTY_VERTEX_TEXTURES)
+
+/* The faces of the draw's primitives that are drawn in a polygon mode. */
+static unsigned
+faces_drawn_as(const struct tsr_context *ctx, unsigned mode)
+{
+   const struct pipe_rasterizer_state *rast = ctx->rasterizer;
+
+   switch (u_reduced_prim(ctx->primitive)) {
+   case MESA_PRIM_POINTS:
+      return mode == PIPE_POLYGON_MODE_POINT ? PIPE_FACE_FRONT_AND_BACK : 0;
+   case MESA_PRIM_LINES:
+      return mode == PIPE_POLYGON_MODE_LINE ? PIPE_FACE_FRONT_AND_BACK : 0;
+   default:
+      return (rast->fill_front == mode ? PIPE_FACE_FRONT : 0) |
+             (rast->fill_back == mode ? PIPE_FACE_BACK : 0);
+   }
+}
+
+static bool
+is_smooth(const struct tsr_context *ctx, unsigned mode)
+{
+   const struct pipe_rasterizer_state *rast = ctx->rasterizer;
+
+   return (mode == PIPE_POLYGON_MODE_LINE ? rast->line_smooth : rast->point_smooth) &&
+          faces_drawn_as(ctx, mode) == PIPE_FACE_FRONT_AND_BACK;
+}
+
+static void
+fill_colour_key(const struct tsr_context *ctx, const struct pipe_surface *colour,
+                struct tsr_fragment_key *key)
+{
+   const enum pipe_logicop logic_op = ctx->blend->logic_op;
+
+   memcpy(key->swizzle, tsr_tile_swizzle(colour->format), sizeof(key->swizzle));
+
+   if (logic_op == PIPE_LOGICOP_INVERT) {
+      memset(key->swizzle, PIPE_SWIZZLE_1, sizeof(key->swizzle));
+   } else if (logic_op != PIPE_LOGICOP_COPY) {
+      key->logic_op = true;
+      key->logic_func = logic_op;
+      key->target_is_565 = tsr_colour_format_of(colour->format) == TSR_COLOUR_FORMAT_565;
+   }
+}
 
 static void
 fill_fragment_key(const struct tsr_context *ctx, struct tsr_fragment_key *key)
 {
+   const struct pipe_rasterizer_state *rast = ctx->rasterizer;
    const struct pipe_surface *colour = tsr_colour_surface(&ctx->framebuffer);
 
    /* With no colour to write, most of the shader and its varyings are dead code. */
    if (colour && ctx->blend->colour_mask)
-      memcpy(key->swizzle, tsr_tile_swizzle(colour->format), sizeof(key->swizzle));
+      fill_colour_key(ctx, colour, key);
    else
       memset(key->swizzle, PIPE_SWIZZLE_0, sizeof(key->swizzle));
 
-   key->flatshade = ctx->rasterizer->flatshade;
+   key->flatshade = rast->flatshade;
+   key->clip_planes = rast->clip_plane_enable;
+   key->smooth_line = is_smooth(ctx, PIPE_POLYGON_MODE_LINE);
+   key->smooth_point = is_smooth(ctx, PIPE_POLYGON_MODE_POINT);
 
-   if (ctx->primitive == MESA_PRIM_POINTS && ctx->rasterizer->point_quad_rasterization)
-      key->sprite_coord_enable = ctx->rasterizer->sprite_coord_enable;
+   if (rast->poly_stipple_enable)
+      key->polygon_stipple_faces = faces_drawn_as(ctx, PIPE_POLYGON_MODE_FILL);
+   if (rast->line_stipple_enable)
+      key->line_stipple_faces = faces_drawn_as(ctx, PIPE_POLYGON_MODE_LINE);
+
+   if (ctx->primitive == MESA_PRIM_POINTS && rast->point_quad_rasterization)
+      key->sprite_coord_enable = rast->sprite_coord_enable;
 }
 
 static void
@@ -50,28 +102,45 @@ fill_geometry_key(const struct tsr_context *ctx, struct tsr_geometry_key *key)
    key->primitive = ctx->primitive;
    key->index_size = ctx->index_size;
    key->clip_halfz = rast->clip_halfz;
+   key->split = tsr_reads_target(ctx);
+   key->line_smooth = is_smooth(ctx, PIPE_POLYGON_MODE_LINE);
+   key->point_smooth = is_smooth(ctx, PIPE_POLYGON_MODE_POINT);
+
+   if (faces_drawn_as(ctx, PIPE_POLYGON_MODE_POINT)) {
+      key->point_size_per_vertex = rast->point_size_per_vertex;
+      key->round_point_size = !rast->point_quad_rasterization && !key->point_smooth;
+   }
 
    switch (u_reduced_prim(ctx->primitive)) {
    case MESA_PRIM_POINTS:
-      key->point_size_per_vertex = rast->point_size_per_vertex;
       key->sprite_coord_upper_left = rast->sprite_coord_mode == PIPE_SPRITE_COORD_UPPER_LEFT;
       break;
    case MESA_PRIM_LINES:
       key->flatshade_first = rast->flatshade_first;
+      key->line_stipple = rast->line_stipple_enable;
       break;
    default:
-      key->flatshade_first = rast->flatshade_first;
+      /* Quads and polygons do not follow that convention. */
+      key->flatshade_first = rast->flatshade_first && ctx->primitive < MESA_PRIM_QUADS;
       key->cull_face = rast->cull_face;
       key->front_ccw = rast->front_ccw;
-      key->polygon_offset = rast->offset_tri;
+      key->fill_front = rast->fill_front;
+      key->fill_back = rast->fill_back;
+      key->polygon_offset = rast->offset_tri << PIPE_POLYGON_MODE_FILL |
+                            rast->offset_line << PIPE_POLYGON_MODE_LINE |
+                            rast->offset_point << PIPE_POLYGON_MODE_POINT;
       break;
    }
 }
 
 static bool
-select_variant(struct tsr_context *ctx, enum pipe_shader_type type, const void *key, size_t size)
+select_variant(struct tsr_context *ctx, enum pipe_shader_type type, struct tsr_variant_key *key,
+               size_t size)
 {
    struct tsr_stage *stage = tsr_stage(ctx, type);
+
+   for (unsigned i = 0; i < stage->program->texture_count; i++)
+      key->samplers[i] = tsr_get_sampler_key(stage, i);
 
    if (!stage->variant || memcmp(&stage->variant->key, key, size) != 0) {
       stage->variant = tsr_get_variant(ctx, stage->program, key, size);
@@ -90,16 +159,16 @@ tsr_update_variants(struct tsr_context *ctx, enum mesa_prim primitive, unsigned 
    }
 
    if (ctx->dirty & FRAGMENT_KEY_STATE) {
-      struct tsr_fragment_key key;
-      memset(&key, 0, sizeof(key));
-      fill_fragment_key(ctx, &key);
+      struct tsr_variant_key key;
+      memset(&key, 0, TSR_FRAGMENT_KEY_SIZE);
+      fill_fragment_key(ctx, &key.fragment);
 
-      if (!select_variant(ctx, PIPE_SHADER_FRAGMENT, &key, sizeof(key)))
+      if (!select_variant(ctx, PIPE_SHADER_FRAGMENT, &key, TSR_FRAGMENT_KEY_SIZE))
          return false;
    }
 
    if (ctx->dirty & VERTEX_KEY_STATE) {
-      struct tsr_vertex_key key;
+      struct tsr_variant_key key;
       memset(&key, 0, sizeof(key));
       fill_geometry_key(ctx, &key.geometry);
       memcpy(&key.varyings, &ctx->fragment.variant->compiled.varyings, sizeof(key.varyings));

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Where an image's pixels lie in memory. */
 #include "util/format/u_format.h"
+#include "util/u_inlines.h"
 #include "util/u_math.h"
 
 #include "tsr_resource.h"
@@ -49,7 +50,7 @@ tsr_lay_out(struct tsr_resource *rsrc)
    }
 
    rsrc->layer_stride = align(offset, LAYER_ALIGNMENT);
-   rsrc->size = rsrc->layer_stride * base->array_size;
+   rsrc->size = rsrc->layer_stride * util_num_layers(base, 0);
 }
 
 static ALWAYS_INLINE void

@@ -18,8 +18,11 @@
 /* The guess at how many primitives of a pass are large enough to touch every tile. */
 #define LARGE_PRIMITIVES 256
 
+/* The commands after the draws. The last is only there if a narrow image is stored. */
+#define PASS_TAIL_BYTES (TSR_CMD_END_BYTES + TSR_CMD_RUN_BYTES)
+
 struct image {
-   bool present;
+   bool present, narrow;
    struct tsr_image_ops ops;
    enum tsr_layout layout;
    uint32_t address, stride, map, clear_value;
@@ -82,12 +85,15 @@ plan_image(struct tsr_batch *batch, const struct pipe_surface *surface, const st
    }
 
    if (tsr_is_narrow(surface->format)) {
-      batch->failed |= !tsr_widen_target(batch, image.ops.load);
-      image.layout = TSR_LAYOUT_LINEAR;
-      image.address = batch->wide_bo ? batch->wide_bo->address : 0;
+      image.narrow = true;
+      image.address = tsr_create_wide_image(batch);
       image.stride = tsr_wide_stride(surface);
    } else if (level == 0 && layer == 0) {
-      if (image.ops.store && bo == rsrc->bo)
+      /* A pass that is smaller than the image covers only a part of some tiles. */
+      const bool whole =
+         surface->width == batch->framebuffer.width && surface->height == batch->framebuffer.height;
+
+      if (image.ops.store && bo == rsrc->bo && whole)
          use_clear_map(batch, rsrc, &image);
       else
          rsrc->clear_map.valid = false;
@@ -158,7 +164,7 @@ tsr_emit_pass(struct tsr_batch *batch, uint32_t *address)
    const unsigned draw_bytes = batch->commands.size;
    const uint32_t heap_size = reserve_heap(batch);
 
-   if (!heap_size || !util_dynarray_grow_bytes(&batch->commands, 1, TSR_CMD_END_BYTES)) {
+   if (!heap_size || !util_dynarray_grow_bytes(&batch->commands, 1, PASS_TAIL_BYTES)) {
       batch->failed = true;
       return 0;
    }
@@ -197,11 +203,21 @@ tsr_emit_pass(struct tsr_batch *batch, uint32_t *address)
    };
    const struct tsr_cmd_end end = {.command = TSR_COMMAND_END};
 
-   uint8_t *commands = batch->commands.data;
-   tsr_cmd_target_pack(commands, &target);
-   tsr_cmd_begin_pack(commands + TSR_CMD_TARGET_BYTES, &begin);
-   tsr_cmd_end_pack(commands + draw_bytes, &end);
-   *address = tsr_batch_upload(batch, commands, batch->commands.size, TSR_CMD_RUN_BYTES);
+   uint8_t *first = (uint8_t *)batch->commands.data + TSR_CMD_RUN_BYTES;
+   uint8_t *last = (uint8_t *)batch->commands.data + draw_bytes;
+
+   tsr_cmd_target_pack(first, &target);
+   tsr_cmd_begin_pack(first + TSR_CMD_TARGET_BYTES, &begin);
+   tsr_cmd_end_pack(last, &end);
+
+   if (colour.narrow && colour.ops.load)
+      tsr_pack_conversion(batch, first -= TSR_CMD_RUN_BYTES, colour.address, true);
+   if (colour.narrow && colour.ops.store)
+      tsr_pack_conversion(batch, last += TSR_CMD_END_BYTES, colour.address, false);
+
+   const uint32_t size = last + TSR_CMD_RUN_BYTES - first;
+
+   *address = tsr_batch_upload(batch, first, size, TSR_CMD_RUN_BYTES);
 
    if (batch->ctx->screen->debug & TSR_DEBUG_PASSES) {
       mesa_logi("tessera: %ux%u, colour %s, depth %s, %u draws, %" PRIu64 " primitives, %" PRIu64
@@ -211,5 +227,5 @@ tsr_emit_pass(struct tsr_batch *batch, uint32_t *address)
                 batch->record_bytes >> 10, heap_size >> 10);
    }
 
-   return batch->commands.size;
+   return size;
 }

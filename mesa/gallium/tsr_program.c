@@ -10,22 +10,27 @@
 #include "tsr_context.h"
 
 static void
-compile(struct tsr_program *program, const struct tsr_variant *variant, struct tsr_compiled *out)
+compile(struct tsr_program *program, const struct tsr_variant_key *key, struct tsr_compiled *out)
 {
-   nir_shader *nir;
+   static const struct tsr_sampler_key plain[TSR_MAX_TEXTURES];
 
    if (!program->preprocessed) {
       tsr_preprocess_nir(program->nir);
       program->preprocessed = true;
    }
 
-   if (program->nir->info.stage == MESA_SHADER_FRAGMENT) {
-      nir = nir_shader_clone(NULL, program->nir);
-      tsr_nir_lower_fragment(nir, &variant->key.fragment, &out->varyings);
-   } else {
-      const struct tsr_vertex_key *key = &variant->key.vertex;
-      nir =
-         tsr_nir_build_geometry(program->nir, &key->geometry, &key->varyings, &out->record_units);
+   nir_shader *nir = nir_shader_clone(NULL, program->nir);
+
+   if (memcmp(key->samplers, plain, sizeof(plain)) != 0)
+      tsr_nir_lower_samplers(nir, key->samplers);
+
+   if (nir->info.stage == MESA_SHADER_FRAGMENT) {
+      tsr_nir_lower_fragment(nir, &key->fragment, &out->varyings);
+   } else if (nir->info.stage == MESA_SHADER_VERTEX) {
+      nir_shader *vs = nir;
+
+      nir = tsr_nir_build_geometry(vs, &key->geometry, &key->varyings, &out->record_units);
+      ralloc_free(vs);
    }
 
    tsr_compile(nir, &out->binary);
@@ -44,7 +49,7 @@ load_or_compile(struct disk_cache *cache, struct tsr_program *program, struct ts
          return;
    }
 
-   compile(program, variant, &variant->compiled);
+   compile(program, &variant->key, &variant->compiled);
 
    if (cache)
       tsr_disk_cache_store(cache, key, &variant->compiled);
@@ -134,13 +139,9 @@ tsr_get_variant(struct tsr_context *ctx, struct tsr_program *program, const void
    return found;
 }
 
-static void *
-create_program(struct pipe_context *pctx, const struct pipe_shader_state *state)
+struct tsr_program *
+tsr_create_program(struct tsr_screen *screen, nir_shader *nir)
 {
-   nir_shader *nir = state->type == PIPE_SHADER_IR_NIR
-                        ? state->ir.nir
-                        : tgsi_to_nir(state->tokens, pctx->screen, false);
-
    struct tsr_program *program = CALLOC_STRUCT(tsr_program);
    if (!program) {
       ralloc_free(nir);
@@ -150,10 +151,11 @@ create_program(struct pipe_context *pctx, const struct pipe_shader_state *state)
    simple_mtx_init(&program->lock, mtx_plain);
    list_inithead(&program->variants);
    program->nir = nir;
+   program->preprocessed = nir->info.stage == MESA_SHADER_COMPUTE;
    program->texture_count = MIN2(BITSET_LAST_BIT(nir->info.textures_used), TSR_MAX_TEXTURES);
    program->attribute_count = MIN2(nir->num_inputs, TSR_MAX_ATTRIBUTES);
 
-   if (tsr_screen(pctx->screen)->disk_cache) {
+   if (screen->disk_cache) {
       struct blob blob;
       blob_init(&blob);
       nir_serialize(&blob, nir, true);
@@ -164,10 +166,11 @@ create_program(struct pipe_context *pctx, const struct pipe_shader_state *state)
    return program;
 }
 
-static void
-delete_program(UNUSED struct pipe_context *pctx, void *cso)
+void
+tsr_destroy_program(struct tsr_program *program)
 {
-   struct tsr_program *program = cso;
+   if (!program)
+      return;
 
    list_for_each_entry_safe (struct tsr_variant, variant, &program->variants, link)
       destroy_variant(variant);
@@ -175,6 +178,21 @@ delete_program(UNUSED struct pipe_context *pctx, void *cso)
    simple_mtx_destroy(&program->lock);
    ralloc_free(program->nir);
    FREE(program);
+}
+
+static void *
+create_program(struct pipe_context *pctx, const struct pipe_shader_state *state)
+{
+   return tsr_create_program(tsr_screen(pctx->screen),
+                             state->type == PIPE_SHADER_IR_NIR
+                                ? state->ir.nir
+                                : tgsi_to_nir(state->tokens, pctx->screen, false));
+}
+
+static void
+delete_program(UNUSED struct pipe_context *pctx, void *cso)
+{
+   tsr_destroy_program(cso);
 }
 
 static void

@@ -11,10 +11,20 @@
 struct tsr_context;
 
 /* Keys are compared as bytes, so they start zeroed. */
-struct tsr_vertex_key {
-   struct tsr_geometry_key geometry;
-   struct tsr_varyings varyings;
+struct tsr_variant_key {
+   struct tsr_sampler_key samplers[TSR_MAX_TEXTURES];
+
+   union {
+      struct tsr_fragment_key fragment;
+      struct {
+         struct tsr_geometry_key geometry;
+         struct tsr_varyings varyings;
+      };
+   };
 };
+
+#define TSR_FRAGMENT_KEY_SIZE                                                                      \
+   (offsetof(struct tsr_variant_key, fragment) + sizeof(struct tsr_fragment_key))
 
 /* What the compiler makes of a shader and a key. */
 struct tsr_compiled {
@@ -25,10 +35,7 @@ struct tsr_compiled {
 
 struct tsr_variant {
    struct list_head link;
-   union {
-      struct tsr_vertex_key vertex;
-      struct tsr_fragment_key fragment;
-   } key;
+   struct tsr_variant_key key;
 
    struct tsr_compiled compiled; /* without its instructions, which are in `code` */
    struct tsr_bo *code;
@@ -48,6 +55,10 @@ struct tsr_program {
    unsigned attribute_count, texture_count;
    struct list_head variants; /* the last used first */
 };
+
+/* It takes the NIR. A compute shader must be ready for tsr_compile(). */
+struct tsr_program *tsr_create_program(struct tsr_screen *screen, nir_shader *nir);
+void tsr_destroy_program(struct tsr_program *program);
 
 /* Makes the context's variants fit its state. Fails only when memory runs out. */
 bool tsr_update_variants(struct tsr_context *ctx, enum mesa_prim primitive, unsigned index_size);

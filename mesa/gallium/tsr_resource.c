@@ -18,8 +18,11 @@ can_create_resource(UNUSED struct pipe_screen *screen, const struct pipe_resourc
    if (templ->target == PIPE_BUFFER)
       return true;
 
-   return tsr_can_sample(templ->format) && templ->nr_samples <= 1 && templ->depth0 == 1 &&
-          templ->width0 <= TSR_MAX_TEXTURE_SIZE && templ->height0 <= TSR_MAX_TEXTURE_SIZE &&
+   const unsigned limit =
+      templ->target == PIPE_TEXTURE_3D ? 1 << (TSR_MAX_3D_LEVELS - 1) : TSR_MAX_TEXTURE_SIZE;
+
+   return tsr_can_sample(templ->format) && templ->nr_samples <= 1 &&
+          MAX3(templ->width0, templ->height0, templ->depth0) <= limit &&
           templ->last_level < TSR_MAX_TEXTURE_LEVELS && templ->array_size <= PIPE_TEX_FACE_MAX;
 }
 
@@ -152,7 +155,7 @@ tsr_resource_make_linear(struct tsr_resource *rsrc)
       const struct pipe_box box = {.width = (int)u_minify(rsrc->base.width0, l),
                                    .height = (int)u_minify(rsrc->base.height0, l)};
 
-      for (unsigned layer = 0; layer < rsrc->base.array_size; layer++) {
+      for (unsigned layer = 0; layer < util_num_layers(&rsrc->base, l); layer++) {
          tsr_read_blocks(to + tsr_image_offset(&linear, l, layer), linear.levels[l].stride,
                          from + tsr_image_offset(rsrc, l, layer), rsrc->levels[l].stride,
                          util_format_get_blocksize(rsrc->base.format), &box);

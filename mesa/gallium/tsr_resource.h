@@ -13,6 +13,8 @@
 
 #define TSR_BLOCK_SIZE 4
 
+#define TSR_MAX_3D_LEVELS 9
+
 struct tsr_level {
    uint32_t offset, stride;
 };
@@ -32,7 +34,7 @@ struct tsr_resource {
    struct pipe_resource base;
    struct tsr_bo *bo;
 
-   /* Each layer holds all the levels. */
+   /* Each layer, or slice of a 3D texture, has room for all the levels. */
    enum tsr_layout layout;
    struct tsr_level levels[TSR_MAX_TEXTURE_LEVELS];
    uint32_t layer_stride;

@@ -8,8 +8,6 @@
 
 #include "tsr_bo.h"
 
-#define TSR_MAX_TEXTURES 16
-
 enum tsr_debug {
    TSR_DEBUG_SYNC = 1 << 0,
    TSR_DEBUG_PASSES = 1 << 1,

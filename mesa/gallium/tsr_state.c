@@ -133,20 +133,23 @@ surface_destroy(UNUSED struct pipe_context *pctx, struct pipe_surface *surface)
    FREE(surface);
 }
 
-/* Gallium requires these, but they have no effect in OpenGL ES 2.0 with one sample. */
+/* There is one sample. */
 static void
 set_sample_mask(UNUSED struct pipe_context *pctx, UNUSED unsigned mask)
 {
 }
 
+/* The state tracker puts the planes in the vertex shader. */
 static void
 set_clip_state(UNUSED struct pipe_context *pctx, UNUSED const struct pipe_clip_state *state)
 {
 }
 
 static void
-set_polygon_stipple(UNUSED struct pipe_context *pctx, UNUSED const struct pipe_poly_stipple *state)
+set_polygon_stipple(struct pipe_context *pctx, const struct pipe_poly_stipple *state)
 {
+   tsr_context(pctx)->polygon_stipple = *state;
+   tsr_context(pctx)->dirty |= TSR_DIRTY_STIPPLE;
 }
 
 void

@@ -7,7 +7,6 @@
 
 #include "tsr_context.h"
 #include "tsr_fence.h"
-#include "tsr_format.h"
 
 /* Lists the batch's buffer objects in ctx->submit_bos. */
 static bool
@@ -108,9 +107,6 @@ submit_pass(struct tsr_context *ctx, struct tsr_batch *batch, uint32_t syncobj)
 
    mark_busy(batch);
 
-   if (batch->wide_bo && !tsr_narrow_target(batch))
-      drop_pass(batch, ENOMEM);
-
    if (ctx->screen->debug & TSR_DEBUG_SYNC) {
       tsr_bo_wait(batch->pool, TSR_WRITE, true);
 
@@ -125,11 +121,7 @@ submit_pass(struct tsr_context *ctx, struct tsr_batch *batch, uint32_t syncobj)
 void
 tsr_submit(struct tsr_context *ctx, struct tsr_batch *batch, uint32_t syncobj)
 {
-   /* The CPU finishes a pass with a narrow target, so the fence needs a job of its own. */
-   const struct pipe_surface *colour = batch ? tsr_colour_surface(&batch->framebuffer) : NULL;
-   const bool narrow = colour && tsr_is_narrow(colour->format);
-
-   if (batch && submit_pass(ctx, batch, narrow ? 0 : syncobj) && !narrow)
+   if (batch && submit_pass(ctx, batch, syncobj))
       return;
 
    struct drm_tessera_submit empty = {0};

@@ -1,6 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* Sampler views, samplers, and the table of descriptors that joins them. */
+/*
+ * Sampler views, samplers, and the table of descriptors that joins them. What
+ * the texture unit cannot do goes into the shader's key instead.
+ */
 #include "util/format/u_format.h"
+#include "util/u_sampler.h"
 
 #include "tsr_context.h"
 #include "tsr_format.h"
@@ -13,7 +17,7 @@ static_assert((int)PIPE_SWIZZLE_X == TSR_SWIZZLE_X && (int)PIPE_SWIZZLE_0 == TSR
                  (int)PIPE_SWIZZLE_1 == TSR_SWIZZLE_ONE,
               "swizzles are numbered alike");
 
-/* The hardware has no border colour: those modes get the edge's. */
+/* The shader adds any border to what it gets by clamping to the edge. */
 static enum tsr_wrap
 translate_wrap(enum pipe_tex_wrap wrap)
 {
@@ -25,6 +29,12 @@ translate_wrap(enum pipe_tex_wrap wrap)
    default:
       return TSR_WRAP_CLAMP_TO_EDGE;
    }
+}
+
+static float
+clamp_lod(float lod)
+{
+   return CLAMP(lod, 0.0f, MAX_LOD);
 }
 
 static void *
@@ -40,17 +50,26 @@ create_sampler_state(UNUSED struct pipe_context *pctx, const struct pipe_sampler
    if (!cso)
       return NULL;
 
-   const struct tsr_texture fields = {
+   struct tsr_texture fields = {
       .mag_linear = state->mag_img_filter == PIPE_TEX_FILTER_LINEAR,
       .min_linear = state->min_img_filter == PIPE_TEX_FILTER_LINEAR,
       .mip_filter = mip_filters[state->min_mip_filter],
       .wrap_s = translate_wrap(state->wrap_s),
       .wrap_t = translate_wrap(state->wrap_t),
-      .min_lod = util_iround(CLAMP(state->min_lod, 0.0f, MAX_LOD) * LOD_ONE),
-      .max_lod = util_iround(CLAMP(state->max_lod, 0.0f, MAX_LOD) * LOD_ONE),
+      .min_lod = util_iround(clamp_lod(state->min_lod) * LOD_ONE),
+      .max_lod = util_iround(clamp_lod(state->max_lod) * LOD_ONE),
       .lod_bias = util_iround(CLAMP(state->lod_bias, -MAX_LOD, MAX_LOD) * LOD_ONE),
    };
-   tsr_texture_pack(cso->words, &fields);
+   tsr_texture_pack(cso->words[0], &fields);
+
+   fields.mag_linear &= !state->compare_mode;
+   fields.min_linear &= !state->compare_mode;
+   fields.mip_filter = TSR_MIP_FILTER_NEAREST;
+   fields.min_lod = fields.lod_bias = 0;
+   fields.max_lod = util_iround(MAX_LOD * LOD_ONE);
+   tsr_texture_pack(cso->words[1], &fields);
+
+   cso->base = *state;
    return cso;
 }
 
@@ -75,7 +94,7 @@ create_sampler_view(struct pipe_context *pctx, struct pipe_resource *resource,
    const struct util_format_description *desc = util_format_description(templ->format);
    const uint8_t wanted[] = {templ->swizzle_r, templ->swizzle_g, templ->swizzle_b,
                              templ->swizzle_a};
-   uint8_t swizzle[4];
+   uint8_t *swizzle = view->swizzle;
    util_format_compose_swizzles(util_format_has_depth(desc) ? depth_swizzle : desc->swizzle, wanted,
                                 swizzle);
 
@@ -95,7 +114,7 @@ create_sampler_view(struct pipe_context *pctx, struct pipe_resource *resource,
 
    view->size[0] = (float)width;
    view->size[1] = (float)height;
-   view->size[2] = (float)(templ->u.tex.last_layer - templ->u.tex.first_layer + 1);
+   view->size[2] = (float)util_num_layers(resource, templ->u.tex.first_level);
    return &view->base;
 }
 
@@ -136,9 +155,76 @@ set_sampler_views(struct pipe_context *pctx, enum pipe_shader_type type, unsigne
    ctx->dirty |= tsr_stage_dirty(type, TSR_DIRTY_VERTEX_TEXTURES);
 }
 
+/* Only the modes with a border matter to the shader, and GL_CLAMP has one only when filtered. */
+static enum pipe_tex_wrap
+border_wrap(const struct pipe_sampler_state *sampler, enum pipe_tex_wrap wrap)
+{
+   const bool linear = sampler->min_img_filter == PIPE_TEX_FILTER_LINEAR ||
+                       sampler->mag_img_filter == PIPE_TEX_FILTER_LINEAR;
+
+   return tsr_wrap_has_border(wrap) && (linear || wrap != PIPE_TEX_WRAP_CLAMP)
+             ? wrap
+             : PIPE_TEX_WRAP_REPEAT;
+}
+
+struct tsr_sampler_key
+tsr_get_sampler_key(const struct tsr_stage *stage, unsigned unit)
+{
+   const struct tsr_sampler_view *view = (const struct tsr_sampler_view *)stage->views[unit];
+   struct tsr_sampler_key key = {0};
+
+   if (!view || !stage->samplers[unit])
+      return key;
+
+   const struct pipe_sampler_state *sampler = &stage->samplers[unit]->base;
+   const enum pipe_texture_target target = view->base.texture->target;
+
+   key.srgb = util_format_is_srgb(view->base.format);
+   key.compare = sampler->compare_mode;
+   key.wrap_s = border_wrap(sampler, sampler->wrap_s);
+   if (target != PIPE_TEXTURE_1D)
+      key.wrap_t = border_wrap(sampler, sampler->wrap_t);
+
+   if (key.wrap_s || key.wrap_t || key.compare || target == PIPE_TEXTURE_3D) {
+      key.in_shader = true;
+      key.min_linear = sampler->min_img_filter == PIPE_TEX_FILTER_LINEAR;
+      key.mag_linear = sampler->mag_img_filter == PIPE_TEX_FILTER_LINEAR;
+      key.mip_filter = view->base.u.tex.last_level > view->base.u.tex.first_level
+                          ? sampler->min_mip_filter
+                          : PIPE_TEX_MIPFILTER_NONE;
+      key.wrap_r = target == PIPE_TEXTURE_3D ? sampler->wrap_r : 0;
+      key.compare_func = key.compare ? sampler->compare_func : 0;
+   }
+
+   for (unsigned c = 0; c < 4 && (key.srgb || key.compare); c++)
+      key.channels |= (view->swizzle[c] <= PIPE_SWIZZLE_Z) << c;
+
+   return key;
+}
+
+static void
+set_filter_params(struct tsr_texture_params *params, const struct tsr_sampler_view *view,
+                  const struct pipe_sampler_state *sampler)
+{
+   const struct pipe_sampler_view *base = &view->base;
+   const uint8_t wanted[] = {base->swizzle_r, base->swizzle_g, base->swizzle_b, base->swizzle_a};
+   const bool depth = util_format_is_depth_or_stencil(base->format);
+
+   params->last_level = (float)(base->u.tex.last_level - base->u.tex.first_level);
+   params->min_lod = clamp_lod(sampler->min_lod);
+   params->max_lod = clamp_lod(sampler->max_lod);
+   params->lod_bias = CLAMP(sampler->lod_bias, -MAX_LOD, MAX_LOD);
+
+   for (unsigned c = 0; c < 4; c++) {
+      params->border[c] = view->swizzle[c] <= PIPE_SWIZZLE_W
+                             ? SATURATE(sampler->border_color.f[depth ? 0 : wanted[c]])
+                             : (float)(view->swizzle[c] == PIPE_SWIZZLE_1);
+   }
+}
+
 static void
 pack_descriptor(struct tsr_batch *batch, uint32_t *words, const struct tsr_sampler_view *view,
-                const struct tsr_sampler_cso *sampler)
+                const uint32_t *sampler)
 {
    struct tsr_resource *rsrc = tsr_resource(view->base.texture);
    const uint32_t base = tsr_batch_read(batch, rsrc);
@@ -151,7 +237,7 @@ pack_descriptor(struct tsr_batch *batch, uint32_t *words, const struct tsr_sampl
    tsr_texture_pack(words, &memory);
 
    for (unsigned i = 0; i < ARRAY_SIZE(view->words); i++)
-      *words++ |= view->words[i] | sampler->words[i];
+      *words++ |= view->words[i] | sampler[i];
 
    for (unsigned l = view->base.u.tex.first_level; l <= view->base.u.tex.last_level; l++) {
       const struct tsr_texture_level level = {
@@ -174,11 +260,34 @@ pack_null_descriptor(struct tsr_batch *batch, uint32_t *words)
    tsr_texture_level_pack(words + TSR_TEXTURE_BYTES / 4, &level);
 }
 
+static void
+pack_target_descriptor(struct tsr_batch *batch, uint32_t *words, struct tsr_texture_params *params)
+{
+   static const uint32_t nearest[TSR_TEXTURE_BYTES / 4];
+   const struct pipe_surface *surface = batch->framebuffer.cbufs[0];
+   struct pipe_sampler_view templ;
+
+   u_sampler_view_default_template(&templ, surface->texture, surface->format);
+   templ.u.tex.first_level = templ.u.tex.last_level = surface->u.tex.level;
+   templ.u.tex.first_layer = surface->u.tex.first_layer;
+
+   struct pipe_sampler_view *base =
+      create_sampler_view(&batch->ctx->base, surface->texture, &templ);
+   const struct tsr_sampler_view *view = (const struct tsr_sampler_view *)base;
+
+   batch->failed |= !view;
+   if (view) {
+      pack_descriptor(batch, words, view, nearest);
+      memcpy(params->size, view->size, sizeof(view->size));
+      pipe_sampler_view_reference(&base, NULL);
+   }
+}
+
 void
 tsr_emit_textures(struct tsr_batch *batch, struct tsr_stage *stage)
 {
-   const unsigned count = stage->program->texture_count;
-   uint32_t table[TSR_MAX_TEXTURES][TSR_TEXTURE_STRIDE / 4];
+   unsigned count = stage->program->texture_count;
+   uint32_t table[TSR_TARGET_TEXTURE + 1][TSR_TEXTURE_STRIDE / 4];
 
    for (unsigned i = 0; i < count; i++) {
       const struct tsr_sampler_view *view = (const struct tsr_sampler_view *)stage->views[i];
@@ -186,11 +295,22 @@ tsr_emit_textures(struct tsr_batch *batch, struct tsr_stage *stage)
       memset(table[i], 0, sizeof(table[i]));
 
       if (view && stage->samplers[i]) {
-         pack_descriptor(batch, table[i], view, stage->samplers[i]);
-         memcpy(stage->params.texture_size[i], view->size, sizeof(view->size));
+         const bool in_shader = stage->variant->key.samplers[i].in_shader;
+
+         pack_descriptor(batch, table[i], view, stage->samplers[i]->words[in_shader]);
+         memcpy(stage->params.textures[i].size, view->size, sizeof(view->size));
+         if (in_shader)
+            set_filter_params(&stage->params.textures[i], view, &stage->samplers[i]->base);
       } else {
          pack_null_descriptor(batch, table[i]);
       }
+   }
+
+   if (stage == &batch->ctx->fragment && tsr_reads_target(batch->ctx)) {
+      memset(table[count], 0, (ARRAY_SIZE(table) - count) * sizeof(table[0]));
+      pack_target_descriptor(batch, table[TSR_TARGET_TEXTURE],
+                             &stage->params.textures[TSR_TARGET_TEXTURE]);
+      count = ARRAY_SIZE(table);
    }
 
    stage->shader.textures =
