@@ -21,3 +21,66 @@ build/gen/soc.options: FORCE
 build/%/board.dts: boards/%/board.py $(soc_sources) | python
 	$(call say,LITEX)
 	$(Q)python3 boards/soc/generate.py software $* $(@D) $(soc_options)
+
+# The boot ROM, with LiteX's drivers for the DRAM and the SD card.
+
+litex_software := build/third-party/python/lib/python3.13/site-packages/litex/soc/software
+litex_drivers := $(addprefix $(litex_software)/,liblitedram/sdram.c liblitedram/accessors.c \
+	liblitesdcard/sdcard.c)
+BARE_TARGET := --target=riscv32 -march=rv32ima_zicbom -ffreestanding -nostdlibinc
+BARE_CC := clang-19 $(BARE_TARGET) -std=gnu11 -Oz -flto -ffunction-sections -fdata-sections
+BARE_LINK := -nostdlib -fuse-ld=lld-19 -Wl,--gc-sections
+rom_includes = -Iboards/rom -Iboards/rom/libc -isystem $1 -isystem $(litex_software) \
+	-isystem $(litex_software)/include
+
+build/%/rom.elf: build/%/board.dts $(wildcard boards/rom/*.* boards/rom/libc/*)
+	$(call produce,LD,$(BARE_CC) -Wall -Werror $(call rom_includes,$(@D)) $(BARE_LINK) -L$(@D) \
+		-T boards/rom/rom.ld -DSDRAM_TEST_DISABLE $(filter %.S %.c,$^) $(litex_drivers))
+
+build/%.bin: build/%.elf
+	$(Q)llvm-objcopy-19 -O binary $< $@
+
+build/%/board_rom.init: build/%/rom.bin
+	$(Q)od -An -v -tx4 -w4 $< >$@
+
+.PHONY: cpu
+cpu: python
+	$(Q)scripts/build-cpu
+
+# Bring-up.
+
+bringup_includes := -Iboards/rom -Iboards/bringup -Itools/capture -Itools/replay
+LINT_CPPFLAGS += $(bringup_includes)
+build/obj/boards/bringup/%.o build/obj/tests/soc/%.o: CPPFLAGS += $(bringup_includes)
+
+MIRROR_OBJECTS := $(HOST_OBJECTS) $(ASM_OBJECTS) $(call objects,boards/bringup/link.c \
+	boards/bringup/mirror.c $(addprefix tools/replay/,tsr_capture_reader.c tsr_player.c tsr_target.c))
+
+ALL += build/bin/tessera-bringup
+build/bin/tessera-bringup: private LDLIBS += -lz
+build/bin/tessera-bringup: $(call objects,$(wildcard boards/bringup/*.c)) $(MIRROR_OBJECTS) \
+		| build/lib/libtessera-model.so
+	$(LINK)
+
+# The bitstream.
+
+.PHONY: bitstream flash
+
+build/%/board.v: boards/%/board.py $(soc_sources) | python
+	$(call say,LITEX)
+	$(Q)python3 boards/soc/generate.py gateware $* $(@D) $(soc_options)
+
+# $(call read_board,FOLDER,SLANG_OPTIONS) is the Yosys commands that read a board.
+read_board = read_slang -DSYNTHESIS --ignore-assertions -f build/gen/gateware.f --top tsr_litex_gpu $2 \
+	boards/soc/tsr_dram_pkg.sv -y boards/soc boards/soc/tsr_litex_gpu.sv; \
+	read_verilog -DSYNTHESIS build/third-party/cpu/VexRiscv.v $1/board.v
+board_sources = build/%/board.v build/%/board_rom.init $(wildcard boards/soc/*.sv boards/cpu/*) scripts/synth
+
+build/%/netlist.json: $(board_sources) $(wildcard gateware/*/*.sv gateware/spec/*.toml) | gen yosys cpu
+	$(call say,YOSYS)
+	$(Q)SYNTH_DIR=$(@D) SYNTH_READ='$(call read_board,$(@D))' scripts/synth board
+
+.PHONY: soc-area
+soc-area: $(subst %,$(BOARD),$(board_sources)) | gen yosys cpu ## Synthesise BOARD without the GPU, for its area
+	$(Q)SYNTH_DIR=build/$(BOARD)/alone \
+		SYNTH_READ='$(call read_board,build/$(BOARD),--blackboxed-module tsr_gpu)' scripts/synth board

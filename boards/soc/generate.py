@@ -3,7 +3,6 @@
 
 import argparse
 import contextlib
-import json
 import logging
 from pathlib import Path
 
@@ -39,11 +38,9 @@ def write_gateware(soc: System, folder: Path) -> None:
         toolchain._build_name = "board"
         toolchain.build_io_constraints()
 
-    facts = {
-        "package": toolchain.nextpnr_ecp5_parse_device(soc.platform.device)[3],
-        "loader": soc.board.loader,
-    }
-    (folder / "board.json").write_text(json.dumps(facts, indent=1))
+    package = toolchain.nextpnr_ecp5_parse_device(soc.platform.device)[3]
+    (folder / "package").write_text(package)
+    (folder / "loader").write_text(soc.board.loader)
 
 
 def main() -> None:

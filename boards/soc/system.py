@@ -13,7 +13,7 @@ from memory import MemoryPort
 from processor import INTERRUPTS, Processor
 from tessera import MODES, add_tessera
 
-ROM_BYTES = 0x4000
+ROM_BYTES = 0x2000
 SRAM_BYTES = 0x1000
 DRAM_BYTES = 512 << 20
 GPU_ORIGIN = 0xF100_0000
@@ -45,7 +45,7 @@ class System(SoCCore):
             int(self.rates.soc),
             cpu_type=Processor.name,
             integrated_rom_size=ROM_BYTES,
-            integrated_rom_init=[0] * (ROM_BYTES // 4),  # make replaces the file of its contents
+            integrated_rom_init=[0] * (ROM_BYTES // 4),  # its file is made from boards/rom
             integrated_sram_size=SRAM_BYTES,
             with_timer=False,
             with_uart=False,
@@ -86,6 +86,7 @@ class System(SoCCore):
         fragment = self.get_fragment()
         self.platform.finalize(fragment)
         verilog = self.convert(fragment, name)
+        del verilog.data_files[f"{name}_rom.init"]
         verilog.write(f"{name}.v")
         return verilog.ns
 

@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: MIT
+/* Loads and starts what boards/boot_image.py packed into the card's boot partition. */
+
+#include <stdio.h>
+#include <string.h>
+
+#include <liblitesdcard/sdcard.h>
+
+#include "rom.h"
+
+#define SECTOR         512
+#define PARTITION_TYPE 0xda
+#define MAGIC          0x42525354
+#define MAX_PARTS      16
+
+struct part {
+   uint32_t sector, size, address, crc;
+};
+
+static union {
+   struct __attribute__((packed)) {
+      uint8_t code[446];
+      struct __attribute__((packed)) {
+         uint8_t flags, chs_first[3], type, chs_last[3];
+         uint32_t first, count;
+      } partitions[4];
+      uint16_t signature;
+   } mbr;
+   struct {
+      uint32_t magic, entry, dtb, count;
+      struct part parts[MAX_PARTS];
+   } header;
+   uint8_t bytes[SECTOR];
+} sector;
+
+/* Returns 0 if there is none. */
+static uint32_t
+find_partition(void)
+{
+   sdcard_read(0, 1, sector.bytes);
+   for (unsigned i = 0; i < 4 && sector.mbr.signature == 0xaa55; i++) {
+      if (sector.mbr.partitions[i].type == PARTITION_TYPE)
+         return sector.mbr.partitions[i].first;
+   }
+   return 0;
+}
+
+/* The generated device tree marks the place. */
+static void
+store_edid(uint8_t *dtb, uint32_t size, const uint8_t *edid)
+{
+   static const char mark[] = "no EDID was read";
+
+   for (uint32_t at = 0; at + EDID_BYTES <= size; at += 4) {
+      if (!memcmp(dtb + at, mark, sizeof(mark)))
+         memcpy(dtb + at, edid, EDID_BYTES);
+   }
+}
+
+/* Returns what is wrong, or NULL. */
+static const char *
+load_part(uint32_t partition, const struct part *part)
+{
+   const uint32_t offset = part->address - MAIN_RAM_BASE;
+   uint8_t *bytes = (uint8_t *)(uintptr_t)part->address;
+
+   printf("loading %u bytes at 0x%08x\n", part->size, part->address);
+   if (offset % SECTOR || offset >= MAIN_RAM_SIZE || part->size > MAIN_RAM_SIZE - offset)
+      return "that is outside the DRAM";
+
+   sdcard_read(partition + part->sector, (part->size + SECTOR - 1) / SECTOR, bytes);
+   return crc32(bytes, part->size) == part->crc ? NULL : "that is damaged: write the card again";
+}
+
+static const char *
+load(const uint8_t *edid)
+{
+   if (!sdcard_init())
+      return "no SD card answers";
+
+   const uint32_t partition = find_partition();
+
+   if (!partition)
+      return "the card has no boot partition (type da), or is not SDHC or SDXC";
+
+   sdcard_read(partition, 1, sector.bytes);
+   if (sector.header.magic != MAGIC || sector.header.count > MAX_PARTS)
+      return "the boot partition holds no boot image";
+
+   for (unsigned i = 0; i < sector.header.count; i++) {
+      const struct part *part = &sector.header.parts[i];
+      const char *problem = load_part(partition, part);
+
+      if (problem)
+         return problem;
+      if (edid && part->address == sector.header.dtb)
+         store_edid((uint8_t *)(uintptr_t)part->address, part->size, edid);
+   }
+   return NULL;
+}
+
+void
+boot_from_card(const uint8_t *edid)
+{
+   const char *problem = load(edid);
+
+   if (problem) {
+      printf("cannot boot: %s\n", problem);
+      return;
+   }
+
+   printf("starting at 0x%08x\n", sector.header.entry);
+   __asm__ volatile("fence.i");
+   ((void (*)(uint32_t, uint32_t, uint32_t))(uintptr_t)sector.header.entry)(0, sector.header.dtb, 0);
+}
