@@ -165,6 +165,22 @@ lower_output(nir_builder *b, nir_intrinsic_instr *intr, void *data)
    return true;
 }
 
+/* The nearest integer to z * (2^24 - 1), as clears and planes have it. That product is too long for a float. */
+static nir_def *
+round_depth(nir_builder *b, nir_def *z)
+{
+   const bool exact = b->exact;
+
+   b->exact = true;
+
+   nir_def *scaled = nir_fmul_imm(b, z, 0x1p24);
+   nir_def *carry = nir_ffloor(b, nir_fadd_imm(b, nir_fsub(b, nir_ffract(b, scaled), z), 0.5));
+   nir_def *depth = nir_f2u32(b, nir_fadd(b, nir_ffloor(b, scaled), carry));
+
+   b->exact = exact;
+   return depth;
+}
+
 static void
 build_end(nir_builder *b, const struct lowering *l)
 {
@@ -180,7 +196,7 @@ build_end(nir_builder *b, const struct lowering *l)
    }
 
    if (l->depth)
-      depth = nir_f2u32(b, nir_fmul_imm(b, nir_fsat(b, l->depth), BITFIELD_MASK(24)));
+      depth = round_depth(b, nir_fsat(b, l->depth));
    nir_end_tsr(b, nir_pack_unorm_4x8(b, nir_vec(b, bytes, 4)), depth);
 }
 

@@ -86,6 +86,28 @@ depth_from_shader(void)
    check("depth-from-shader", 0);
 }
 
+/* A clear and a shader must round a depth to the same value. */
+static void
+depth_rounding(void)
+{
+   const GLuint program = use_fragment("gl_FragDepthEXT = u.x; gl_FragColor = value;");
+
+   glEnable(GL_DEPTH_TEST);
+   glDepthFunc(GL_EQUAL);
+
+   for (int i = 0; i < 12; i++) {
+      const float depth = i < 2 ? (float)i : (float)random_word() * 0x1p-32f / (float)(1 + i % 3);
+
+      glClearDepthf(depth);
+      glClear(GL_DEPTH_BUFFER_BIT);
+      glUniform4f(glGetUniformLocation(program, "u"), depth, 0, 0, 0);
+      draw_rect((struct rect){7 * i, 0, 7, 4}, 0.5f, GREEN);
+      glFlush();
+   }
+   expect_rect((struct rect){0, 0, WIDTH, 4}, GREEN);
+   check("depth-rounding", 0);
+}
+
 static void
 stencil(void)
 {
@@ -326,6 +348,7 @@ const struct test_case fragment_cases[] = {
    {"depth-funcs", depth_funcs},
    {"depth-planes", depth_planes},
    {"depth-from-shader", depth_from_shader},
+   {"depth-rounding", depth_rounding},
    {"stencil-ops", stencil},
    {"stencil-faces", stencil_faces},
    {"blend", blending},
