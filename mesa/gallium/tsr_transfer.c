@@ -209,6 +209,23 @@ texture_subdata(struct pipe_context *pctx, struct pipe_resource *resource, unsig
       copy_box(rsrc, level, box, (uint8_t *)data, stride, layer_stride, TSR_WRITE);
 }
 
+/*
+ * The caller goes on to write without synchronising, so no queued draw may be
+ * left reading the memory. Even a buffer for persistent mapping has no mapping now.
+ */
+static void
+orphan_buffer(struct tsr_context *ctx, struct tsr_resource *rsrc)
+{
+   const bool busy = tsr_pending_access(ctx, rsrc->bo) || !tsr_bo_wait(rsrc->bo, TSR_WRITE, false);
+
+   if (busy && (rsrc->bo->shared || !tsr_resource_move(rsrc, false))) {
+      tsr_flush_conflicts(ctx, NULL, rsrc->bo, TSR_WRITE, "a buffer cannot be replaced");
+      tsr_bo_wait(rsrc->bo, TSR_WRITE, true);
+   }
+
+   util_range_set_empty(&rsrc->valid_range);
+}
+
 static void
 invalidate_resource(struct pipe_context *pctx, struct pipe_resource *resource)
 {
@@ -217,8 +234,8 @@ invalidate_resource(struct pipe_context *pctx, struct pipe_resource *resource)
 
    if (resource->target != PIPE_BUFFER)
       tsr_invalidate_image(ctx, rsrc);
-   else if (tsr_resource_can_move(rsrc) && avoid_readers(ctx, rsrc, true))
-      util_range_set_empty(&rsrc->valid_range);
+   else
+      orphan_buffer(ctx, rsrc);
 }
 
 void
