@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: MIT
 #
-# OpenGL ES cases with analytic expectations, run through Mesa.
+# OpenGL ES 2.0 and OpenGL 2.1 cases with analytic expectations, run through Mesa.
 
-build/tests/gl/cases: LDLIBS += -lEGL -lGLESv2 -lgbm -lz
+build/tests/gl/cases: LDLIBS += -lEGL -lGL -lgbm -lz
 build/tests/gl/cases: $(call objects,$(wildcard tests/gl/*.c))
 	$(LINK)
 

@@ -72,6 +72,9 @@ struct tsr_draw_params {
    uint32_t line_stipple;       /* the pattern */
    float line_stipple_fraction; /* of a bit, for each pixel */
 
+   /* For an occlusion query: a word for each thread slot, and what a sample adds to it. */
+   uint32_t counter_address, counter_step;
+
    /* Polygon offset. `units` is already in the scale of window depth. */
    float offset_units, offset_scale;
 
@@ -138,6 +141,7 @@ struct tsr_fragment_key {
    uint8_t clip_planes;
    uint8_t polygon_stipple_faces, line_stipple_faces;
    bool smooth_point, smooth_line;
+   bool count_samples;
    bool logic_op, target_is_565;
    uint8_t logic_func; /* enum pipe_logicop */
 };

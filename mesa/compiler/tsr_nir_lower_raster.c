@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: MIT
 /*
  * The stages of desktop OpenGL that follow the fragment shader, or that the
- * rasteriser lacks: user clip planes, stipples, smooth points and lines, and
- * logic ops. They go at the shader's end, and read their varyings as it does.
+ * rasteriser lacks: user clip planes, stipples, smooth points and lines,
+ * logic ops and occlusion queries. They go at the shader's end, and read their varyings as it does.
  */
 
 #include "compiler/nir/nir_builtin_builder.h"
+#include "util/u_inlines.h"
 
 #include "tsr_geometry.h"
 #include "tsr_sample.h"
@@ -54,10 +55,16 @@ clip(nir_builder *b, unsigned plane)
    nir_demote_if(b, nir_flt_imm(b, distance, 0.0));
 }
 
-static void
-stipple(nir_builder *b, unsigned faces, nir_def *pattern, nir_def *bit)
+static nir_def *
+test_bit(nir_builder *b, nir_def *pattern, nir_def *bit)
 {
-   nir_def *gap = nir_ieq_imm(b, nir_iand(b, pattern, nir_ishl(b, nir_imm_int(b, 1), bit)), 0);
+   return nir_ine_imm(b, nir_iand(b, pattern, nir_ishl(b, nir_imm_int(b, 1), bit)), 0);
+}
+
+static void
+stipple(nir_builder *b, unsigned faces, nir_def *set)
+{
+   nir_def *gap = nir_inot(b, set);
 
    if (faces != PIPE_FACE_FRONT_AND_BACK) {
       nir_def *front = nir_load_front_face(b, 1);
@@ -75,8 +82,9 @@ stipple_polygon(nir_builder *b, unsigned faces)
    nir_def *address = nir_iadd(b, nir_imul_imm(b, nir_channel(b, pixel, 1), 4),
                                tsr_draw_param(b, polygon_stipple, 1));
 
-   stipple(b, faces, nir_load_global_constant(b, address, 4, 1, 32),
-           nir_isub_imm(b, 31, nir_channel(b, pixel, 0)));
+   stipple(b, faces,
+           test_bit(b, nir_load_global_constant(b, address, 4, 1, 32),
+                    nir_isub_imm(b, 31, nir_channel(b, pixel, 0))));
 }
 
 static nir_def *
@@ -85,21 +93,35 @@ line_direction(nir_builder *b)
    return nir_vec2(b, load_shape(b, TSR_SHAPE_X), load_shape(b, TSR_SHAPE_Y));
 }
 
-static void
-stipple_line(nir_builder *b, const struct tsr_fragment_key *key)
+/* The stipple's counter at the pixel's centre, from the polygon's first vertex. */
+static nir_def *
+stipple_counter(nir_builder *b)
 {
-   nir_def *along = nir_fdot(b, pixel_offset(b), line_direction(b));
+   return nir_fadd(b, nir_fdot(b, pixel_offset(b), line_direction(b)),
+                   load_shape(b, TSR_SHAPE_STIPPLE));
+}
 
-   if (key->smooth_line)
-      along = nir_fmax(b, nir_fadd_imm(b, along, -TSR_SMOOTH_MARGIN), nir_imm_float(b, 0.0));
-
+static nir_def *
+is_in_dash(nir_builder *b, nir_def *counter)
+{
    /* The middle of a count is safe from the rounding of the fraction. */
-   nir_def *count = nir_ffloor(b, nir_fadd(b, along, load_shape(b, TSR_SHAPE_STIPPLE)));
-   nir_def *bits =
-      nir_fmul(b, nir_fadd_imm(b, count, 0.5), tsr_draw_param(b, line_stipple_fraction, 1));
+   nir_def *bits = nir_fmul(b, nir_fadd_imm(b, nir_ffloor(b, counter), 0.5),
+                            tsr_draw_param(b, line_stipple_fraction, 1));
 
    bits = nir_fmul_imm(b, nir_ffract(b, nir_fmul_imm(b, bits, 1.0 / 16)), 16);
-   stipple(b, key->line_stipple_faces, tsr_draw_param(b, line_stipple, 1), to_index(b, bits, 16));
+   return test_bit(b, tsr_draw_param(b, line_stipple, 1), to_index(b, bits, 16));
+}
+
+/* How much of a pixel of a smooth line is in a dash. It spans two counts at most. */
+static nir_def *
+dash_coverage(nir_builder *b)
+{
+   nir_def *end = nir_fadd_imm(b, stipple_counter(b), 0.5 - TSR_SMOOTH_MARGIN);
+   nir_def *share = nir_ffract(b, end), *zero = nir_imm_float(b, 0.0);
+
+   return nir_fadd(
+      b, nir_bcsel(b, is_in_dash(b, end), share, zero),
+      nir_bcsel(b, is_in_dash(b, nir_fadd_imm(b, end, -1.0)), nir_fsub_imm(b, 1.0, share), zero));
 }
 
 /* How much of a pixel is within a span, given its centre's distance from the polygon's side. */
@@ -162,7 +184,8 @@ apply_logic_op(nir_builder *b, const struct tsr_fragment_key *key, nir_def *colo
       b, pixel_centre(b),
       nir_vec2(b, tsr_texture_param(b, &sample, size[0]), tsr_texture_param(b, &sample, size[1])));
 
-   nir_def *target = tsr_nir_sample_layer(b, &sample);
+   nir_def *target = util_logicop_reads_dest(key->logic_func) ? tsr_nir_sample_layer(b, &sample)
+                                                              : nir_imm_zero(b, 4, 32);
 
    for (unsigned c = 0; c < 4; c++) {
       const unsigned max = !key->target_is_565 ? 255 : c == 1 ? 63 : 31;
@@ -174,6 +197,20 @@ apply_logic_op(nir_builder *b, const struct tsr_fragment_key *key, nir_def *colo
    }
 }
 
+/*
+ * There are no atomics, so each thread slot has a counter of its own. A helper
+ * stores nothing, and that is any thread that was discarded or failed a test.
+ */
+static void
+count_sample(nir_builder *b)
+{
+   nir_def *address = nir_iadd(b, nir_imul_imm(b, nir_load_local_invocation_index(b), 4),
+                               tsr_draw_param(b, counter_address, 1));
+   nir_def *count = nir_load_global(b, address, 4, 1, 32);
+
+   nir_store_global(b, address, 4, nir_iadd(b, count, tsr_draw_param(b, counter_step, 1)), 1);
+}
+
 void
 tsr_nir_lower_raster(nir_builder *b, const struct tsr_fragment_key *key, nir_def *colour[4])
 {
@@ -182,11 +219,14 @@ tsr_nir_lower_raster(nir_builder *b, const struct tsr_fragment_key *key, nir_def
 
    if (key->polygon_stipple_faces)
       stipple_polygon(b, key->polygon_stipple_faces);
-   if (key->line_stipple_faces)
-      stipple_line(b, key);
+   if (key->line_stipple_faces && !key->smooth_line)
+      stipple(b, key->line_stipple_faces, is_in_dash(b, stipple_counter(b)));
 
    if (key->smooth_point || key->smooth_line) {
       nir_def *coverage = key->smooth_point ? point_coverage(b) : line_coverage(b);
+
+      if (key->line_stipple_faces)
+         coverage = nir_fmul(b, coverage, dash_coverage(b));
 
       nir_demote_if(b, nir_feq_imm(b, coverage, 0.0));
       if (colour[3])
@@ -195,4 +235,6 @@ tsr_nir_lower_raster(nir_builder *b, const struct tsr_fragment_key *key, nir_def
 
    if (key->logic_op)
       apply_logic_op(b, key, colour);
+   if (key->count_samples)
+      count_sample(b);
 }

@@ -19,6 +19,7 @@ files_tessera = files(
   'tsr_narrow.c',
   'tsr_pass.c',
   'tsr_program.c',
+  'tsr_query.c',
   'tsr_resource.c',
   'tsr_screen.c',
   'tsr_share.c',

@@ -150,6 +150,22 @@ tsr_batch_upload(struct tsr_batch *batch, const void *data, uint32_t size, uint3
    return batch->pool->address + offset;
 }
 
+uint32_t
+tsr_batch_allocate(struct tsr_batch *batch, uint32_t size)
+{
+   struct tsr_bo *bo = tsr_bo_create(batch->ctx->screen, size, 0);
+   if (!bo) {
+      batch->failed = true;
+      return 0;
+   }
+
+   const uint32_t address = bo->address;
+
+   tsr_batch_use_bo(batch, bo, TSR_WRITE);
+   tsr_bo_unref(bo);
+   return address;
+}
+
 /* Adds a surface that holds the given buffers, and returns its memory. */
 static struct tsr_bo *
 attach(struct tsr_batch *batch, const struct pipe_surface *surface, unsigned buffers)

@@ -34,6 +34,9 @@ struct tsr_batch {
    unsigned drawn; /* draws test or write it */
    unsigned store; /* changed, and not invalidated since */
 
+   /* Its draws count samples, so they must run even if nothing needs their pixels. */
+   bool counts;
+
    uint32_t clear_colour, clear_zs;
 
    struct util_dynarray commands; /* room for the head of the pass, then its draws */
@@ -62,6 +65,9 @@ uint32_t tsr_batch_read(struct tsr_batch *batch, struct tsr_resource *rsrc);
 uint32_t tsr_batch_upload(struct tsr_batch *batch, const void *data, uint32_t size,
                           uint32_t alignment);
 
+/* Returns the address of memory that the GPU may write, for as long as the pass lasts. */
+uint32_t tsr_batch_allocate(struct tsr_batch *batch, uint32_t size);
+
 static inline unsigned
 tsr_batch_access(const struct tsr_batch *batch, const struct tsr_bo *bo)
 {
@@ -85,7 +91,7 @@ void tsr_invalidate_image(struct tsr_context *ctx, struct tsr_resource *rsrc);
 uint32_t tsr_emit_pass(struct tsr_batch *batch, uint32_t *address);
 
 /* What a pass draws to in place of a narrow colour image, and the copies to it and back. */
-uint32_t tsr_create_wide_image(struct tsr_batch *batch);
+uint32_t tsr_wide_size(const struct pipe_surface *surface);
 uint32_t tsr_wide_stride(const struct pipe_surface *surface);
 void tsr_pack_conversion(struct tsr_batch *batch, void *command, uint32_t wide_address, bool widen);
 void tsr_release_converters(struct tsr_context *ctx);

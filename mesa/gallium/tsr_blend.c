@@ -2,7 +2,6 @@
 /* Blend state. The hardware blends the tile buffer's bytes, whatever channels they hold. */
 #include "util/blend.h"
 #include "util/format/u_format.h"
-#include "util/u_blend.h"
 
 #include "tsr_context.h"
 #include "tsr_format.h"

@@ -77,6 +77,7 @@ tsr_screen_init_caps(struct pipe_screen *screen)
    caps->mixed_framebuffer_sizes = true;
    caps->dithering = false;
 
+   caps->occlusion_query = true;
    caps->vs_instanceid = true;
    caps->vertex_element_instance_divisor = true;
 

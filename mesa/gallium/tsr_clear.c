@@ -17,7 +17,7 @@
 static void
 drop_hidden_draws(struct tsr_batch *batch, unsigned buffers)
 {
-   if (!batch->failed && !(batch->store & batch->drawn & ~buffers)) {
+   if (!batch->failed && !batch->counts && !(batch->store & batch->drawn & ~buffers)) {
       batch->commands.size = TSR_PASS_HEAD_BYTES;
       batch->primitives = 0;
       batch->record_bytes = 0;

@@ -73,12 +73,6 @@ flush_resource(struct pipe_context *pctx, struct pipe_resource *resource)
       mesa_loge("tessera: cannot prepare an image for sharing");
 }
 
-/* There are no queries to pause. */
-static void
-set_active_query_state(UNUSED struct pipe_context *pctx, UNUSED bool enable)
-{
-}
-
 struct pipe_context *
 tsr_context_create(struct pipe_screen *screen, void *priv, UNUSED unsigned flags)
 {
@@ -97,7 +91,6 @@ tsr_context_create(struct pipe_screen *screen, void *priv, UNUSED unsigned flags
    pctx->texture_barrier = barrier;
    pctx->memory_barrier = barrier;
    pctx->flush_resource = flush_resource;
-   pctx->set_active_query_state = set_active_query_state;
    pctx->set_debug_callback = u_default_set_debug_callback;
 
    tsr_context_init_blend(pctx);
@@ -105,6 +98,7 @@ tsr_context_create(struct pipe_screen *screen, void *priv, UNUSED unsigned flags
    tsr_context_init_draws(pctx);
    tsr_context_init_fences(pctx);
    tsr_context_init_programs(pctx);
+   tsr_context_init_queries(pctx);
    tsr_context_init_state(pctx);
    tsr_context_init_textures(pctx);
    tsr_context_init_transfers(pctx);

@@ -68,6 +68,13 @@ struct tsr_sampler_view {
    uint8_t swizzle[4]; /* the view's, after the format's */
 };
 
+/* What a draw does while an occlusion query is active: see tsr_query.c. */
+enum tsr_count_phase {
+   TSR_COUNT_AND_DRAW,
+   TSR_ONLY_COUNT,
+   TSR_ONLY_DRAW,
+};
+
 struct tsr_stage {
    struct tsr_program *program;
    struct tsr_variant *variant;
@@ -120,7 +127,12 @@ struct tsr_context {
    enum mesa_prim primitive;
    unsigned index_size;
 
+   struct pipe_query *query;
+   bool queries_paused;
+   enum tsr_count_phase count_phase;
+
    /* Derived from the above. */
+   struct tsr_bo *counters;          /* the query's, unless it is paused */
    struct pipe_scissor_state bounds; /* the scissor, cut to the viewport and target */
    uint32_t vertex_limit;            /* the vertices that every attribute's buffer holds */
    uint8_t fragment_state[TSR_FRAGMENT_STATE_BYTES];
@@ -163,6 +175,7 @@ void tsr_context_init_blend(struct pipe_context *pctx);
 void tsr_context_init_blits(struct pipe_context *pctx);
 void tsr_context_init_draws(struct pipe_context *pctx);
 void tsr_context_init_programs(struct pipe_context *pctx);
+void tsr_context_init_queries(struct pipe_context *pctx);
 void tsr_context_init_state(struct pipe_context *pctx);
 void tsr_context_init_textures(struct pipe_context *pctx);
 void tsr_context_init_transfers(struct pipe_context *pctx);
@@ -183,6 +196,19 @@ struct tsr_blend_state tsr_get_blend_state(const struct tsr_context *ctx);
 bool tsr_reads_target(const struct tsr_context *ctx);
 
 struct tsr_zs_state tsr_get_zs_state(const struct tsr_context *ctx, unsigned attached);
+
+/* Whether depth and stencil are tested after the shader, if these buffers are attached. */
+bool tsr_tests_late(const struct tsr_context *ctx, unsigned attached);
+
+static inline bool
+tsr_counts_apart(const struct tsr_context *ctx)
+{
+   return ctx->counters && ctx->framebuffer.zsbuf && tsr_tests_late(ctx, PIPE_CLEAR_DEPTHSTENCIL);
+}
+
+void tsr_set_count_phase(struct tsr_context *ctx, enum tsr_count_phase phase);
+void tsr_emit_counters(struct tsr_context *ctx, struct tsr_batch *batch);
+void tsr_adapt_for_counting(const struct tsr_context *ctx, struct tsr_fragment_state *state);
 
 /* Updates ctx->bounds and the parameters that follow from the viewport and rasteriser. */
 void tsr_update_raster(struct tsr_context *ctx);

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Draws. Each is one command that runs the geometry program with a thread for each primitive. */
+#include "util/u_helpers.h"
 #include "util/u_prim.h"
 
 #include "tsr_context.h"
@@ -68,7 +69,7 @@ emit_threads(struct tsr_context *ctx, struct tsr_batch *batch, uint32_t threads)
 
    tsr_cmd_run_pack(command, &run);
 
-   const unsigned colour = ctx->blend->colour_mask ? PIPE_CLEAR_COLOR0 : 0;
+   const unsigned colour = ctx->blend->colour_mask || ctx->counters ? PIPE_CLEAR_COLOR0 : 0;
    batch->drawn |= (colour | ctx->zs->uses) & batch->attached;
    batch->store |= (colour | ctx->zs->writes) & batch->attached;
    batch->primitives += threads;
@@ -106,39 +107,70 @@ is_full(const struct tsr_batch *batch)
  * instead. That is up to date only for the first primitive of a pass, and the
  * pass cannot store a pixel before it has shaded it. So each primitive starts one.
  */
-static struct tsr_batch *
-get_fresh_batch(struct tsr_context *ctx)
+static void
+start_fresh_batch(struct tsr_context *ctx)
 {
    struct tsr_batch *batch = tsr_get_batch(ctx);
 
    if (batch->store & PIPE_CLEAR_COLOR0)
       tsr_flush_conflicts(ctx, NULL, batch->colour_bo, TSR_READ, "a logic op reads its target");
+}
 
-   return tsr_get_batch(ctx);
+/* Emits the draw, or one thread of it if it is split. Returns how many threads all of it has. */
+static uint32_t
+emit_part(struct tsr_context *ctx, const struct pipe_draw_info *info,
+          const struct pipe_draw_start_count_bias *draw, int index_bias, enum tsr_count_phase phase)
+{
+   const struct tsr_geometry_key *key = &ctx->vertex.variant->key.geometry;
+   struct tsr_batch *batch = tsr_get_batch(ctx);
+
+   tsr_set_count_phase(ctx, phase);
+   tsr_emit_state(ctx, batch);
+   emit_vertex_range(ctx, batch, info, draw, index_bias);
+
+   const uint32_t threads =
+      tsr_geometry_threads(key, MIN2(ctx->vertex.params.vertex_count, MAX_VERTICES));
+   if (threads)
+      emit_threads(ctx, batch, key->split ? 1 : threads);
+
+   if (is_full(batch))
+      tsr_flush_all(ctx, 0);
+
+   return threads;
 }
 
 static void
-emit_draw(struct tsr_context *ctx, const struct pipe_draw_info *info,
-          const struct pipe_draw_start_count_bias *draw, int index_bias)
+emit_split_draw(struct tsr_context *ctx, struct pipe_draw_info info,
+                struct pipe_draw_start_count_bias draw, int index_bias)
 {
-   const struct tsr_geometry_key *key = &ctx->vertex.variant->key.geometry;
-   struct tsr_draw_params *params = &ctx->vertex.params;
-   uint32_t threads;
+   const bool apart = tsr_counts_apart(ctx);
+   struct pipe_resource *indices = NULL;
 
-   params->first_thread = 0;
-   do {
-      struct tsr_batch *batch = key->split ? get_fresh_batch(ctx) : tsr_get_batch(ctx);
+   /* Or else each part would copy them all. */
+   if (info.index_size && info.has_user_indices) {
+      unsigned offset;
 
-      tsr_emit_state(ctx, batch);
-      emit_vertex_range(ctx, batch, info, draw, index_bias);
+      if (!draw.count || !util_upload_index_buffer(&ctx->base, &info, &draw, &indices, &offset, 4))
+         return;
 
-      threads = tsr_geometry_threads(key, MIN2(params->vertex_count, MAX_VERTICES));
-      if (threads)
-         emit_threads(ctx, batch, key->split ? 1 : threads);
+      info.has_user_indices = false;
+      info.index.resource = indices;
+      draw.start += offset / info.index_size;
+   }
 
-      if (is_full(batch))
-         tsr_flush_all(ctx, 0);
-   } while (key->split && ++params->first_thread < threads);
+   for (uint32_t thread = 0, threads = 1; thread < threads; thread++) {
+      ctx->vertex.params.first_thread = thread;
+
+      if (apart)
+         emit_part(ctx, &info, &draw, index_bias, TSR_ONLY_COUNT);
+      if (tsr_reads_target(ctx))
+         start_fresh_batch(ctx);
+
+      threads =
+         emit_part(ctx, &info, &draw, index_bias, apart ? TSR_ONLY_DRAW : TSR_COUNT_AND_DRAW);
+   }
+
+   pipe_resource_reference(&indices, NULL);
 }
 
 static void
@@ -152,12 +184,18 @@ draw_vbo(struct pipe_context *pctx, const struct pipe_draw_info *info,
    assert(!indirect && !info->start_instance && !info->primitive_restart);
 
    for (unsigned i = 0; i < num_draws; i++) {
+      const int index_bias = draws[info->index_bias_varies ? i : 0].index_bias;
+
       for (unsigned instance = 0; instance < instances; instance++) {
          if (ctx->vertex.params.instance_id != instance) {
             ctx->vertex.params.instance_id = instance;
             ctx->dirty |= TSR_DIRTY_VERTEX_INPUT;
          }
-         emit_draw(ctx, info, &draws[i], draws[info->index_bias_varies ? i : 0].index_bias);
+
+         if (unlikely(ctx->vertex.variant->key.geometry.split))
+            emit_split_draw(ctx, *info, draws[i], index_bias);
+         else
+            emit_part(ctx, info, &draws[i], index_bias, TSR_COUNT_AND_DRAW);
       }
    }
 

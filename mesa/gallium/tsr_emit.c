@@ -217,7 +217,7 @@ emit_attributes(struct tsr_context *ctx, struct tsr_batch *batch)
 static void
 emit_fragment_state(struct tsr_context *ctx, struct tsr_batch *batch)
 {
-   const struct tsr_fragment_state state = {
+   struct tsr_fragment_state state = {
       .shader = ctx->fragment.shader,
       .raster =
          {
@@ -230,6 +230,9 @@ emit_fragment_state(struct tsr_context *ctx, struct tsr_batch *batch)
       .blend = tsr_get_blend_state(ctx),
       .zs = tsr_get_zs_state(ctx, batch->attached),
    };
+
+   if (ctx->counters)
+      tsr_adapt_for_counting(ctx, &state);
 
    uint8_t packed[TSR_FRAGMENT_STATE_BYTES];
    tsr_fragment_state_pack(packed, &state);
@@ -256,6 +259,9 @@ tsr_emit_state(struct tsr_context *ctx, struct tsr_batch *batch)
 
    if (ctx->dirty & (TSR_DIRTY_VERTEX_INPUT | TSR_DIRTY_VERTEX_PROGRAM))
       emit_attributes(ctx, batch);
+
+   if (ctx->counters)
+      tsr_emit_counters(ctx, batch);
 
    const bool raster = emit_raster_params(ctx, batch);
 

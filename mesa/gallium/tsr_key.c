@@ -72,6 +72,7 @@ fill_fragment_key(const struct tsr_context *ctx, struct tsr_fragment_key *key)
       memset(key->swizzle, PIPE_SWIZZLE_0, sizeof(key->swizzle));
 
    key->flatshade = rast->flatshade;
+   key->count_samples = ctx->counters;
    key->clip_planes = rast->clip_plane_enable;
    key->smooth_line = is_smooth(ctx, PIPE_POLYGON_MODE_LINE);
    key->smooth_point = is_smooth(ctx, PIPE_POLYGON_MODE_POINT);
@@ -102,7 +103,7 @@ fill_geometry_key(const struct tsr_context *ctx, struct tsr_geometry_key *key)
    key->primitive = ctx->primitive;
    key->index_size = ctx->index_size;
    key->clip_halfz = rast->clip_halfz;
-   key->split = tsr_reads_target(ctx);
+   key->split = tsr_reads_target(ctx) || tsr_counts_apart(ctx);
    key->line_smooth = is_smooth(ctx, PIPE_POLYGON_MODE_LINE);
    key->point_smooth = is_smooth(ctx, PIPE_POLYGON_MODE_POINT);
 
@@ -167,7 +168,8 @@ tsr_update_variants(struct tsr_context *ctx, enum mesa_prim primitive, unsigned 
          return false;
    }
 
-   if (ctx->dirty & VERTEX_KEY_STATE) {
+   if (ctx->dirty &
+       (VERTEX_KEY_STATE | (ctx->counters ? TSR_DIRTY_ZS | TSR_DIRTY_FRAMEBUFFER : 0))) {
       struct tsr_variant_key key;
       memset(&key, 0, sizeof(key));
       fill_geometry_key(ctx, &key.geometry);

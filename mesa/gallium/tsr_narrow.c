@@ -133,26 +133,10 @@ tsr_wide_stride(const struct pipe_surface *surface)
    return util_next_power_of_two(row_pixels(surface)) * WIDE_PIXEL_SIZE;
 }
 
-static uint32_t
-wide_size(const struct pipe_surface *surface)
+uint32_t
+tsr_wide_size(const struct pipe_surface *surface)
 {
    return tsr_wide_stride(surface) * DIV_ROUND_UP(surface->height, row_height(surface));
-}
-
-uint32_t
-tsr_create_wide_image(struct tsr_batch *batch)
-{
-   struct tsr_bo *bo = tsr_bo_create(batch->ctx->screen, wide_size(batch->framebuffer.cbufs[0]), 0);
-   if (!bo) {
-      batch->failed = true;
-      return 0;
-   }
-
-   const uint32_t address = bo->address;
-
-   tsr_batch_use_bo(batch, bo, TSR_WRITE);
-   tsr_bo_unref(bo);
-   return address;
 }
 
 void
@@ -187,7 +171,7 @@ tsr_pack_conversion(struct tsr_batch *batch, void *command, uint32_t wide_addres
 
    const struct tsr_cmd_run run = {
       .command = TSR_COMMAND_DISPATCH,
-      .threads = wide_size(surface) / bytes_per_thread,
+      .threads = tsr_wide_size(surface) / bytes_per_thread,
       .shader = stage.shader,
    };
    tsr_cmd_run_pack(command, &run);

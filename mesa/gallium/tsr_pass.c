@@ -86,7 +86,7 @@ plan_image(struct tsr_batch *batch, const struct pipe_surface *surface, const st
 
    if (tsr_is_narrow(surface->format)) {
       image.narrow = true;
-      image.address = tsr_create_wide_image(batch);
+      image.address = tsr_batch_allocate(batch, tsr_wide_size(surface));
       image.stride = tsr_wide_stride(surface);
    } else if (level == 0 && layer == 0) {
       /* A pass that is smaller than the image covers only a part of some tiles. */
@@ -100,6 +100,18 @@ plan_image(struct tsr_batch *batch, const struct pipe_surface *surface, const st
    }
 
    return image;
+}
+
+/* A colour image that nothing reads, so all its rows are one. Being loaded spares its empty tiles. */
+static struct image
+plan_dummy_image(struct tsr_batch *batch)
+{
+   return (struct image){
+      .present = true,
+      .ops = {.load = true, .store = true},
+      .layout = TSR_LAYOUT_LINEAR,
+      .address = tsr_batch_allocate(batch, TSR_MAX_TARGET_SIZE * sizeof(uint32_t)),
+   };
 }
 
 /*
@@ -158,6 +170,10 @@ describe(const struct image *image)
 uint32_t
 tsr_emit_pass(struct tsr_batch *batch, uint32_t *address)
 {
+   /* Shaders run only in a pass that stores colour. */
+   if (batch->counts)
+      batch->store |= PIPE_CLEAR_COLOR0;
+
    if (!batch->store || batch->failed)
       return 0;
 
@@ -172,7 +188,9 @@ tsr_emit_pass(struct tsr_batch *batch, uint32_t *address)
    const struct pipe_framebuffer_state *fb = &batch->framebuffer;
    const struct pipe_surface *surface = tsr_colour_surface(fb);
    const struct image colour =
-      plan_image(batch, surface, batch->colour_bo, PIPE_CLEAR_COLOR0, batch->clear_colour);
+      batch->counts && !surface
+         ? plan_dummy_image(batch)
+         : plan_image(batch, surface, batch->colour_bo, PIPE_CLEAR_COLOR0, batch->clear_colour);
    const struct image zs =
       plan_image(batch, fb->zsbuf, batch->zs_bo, PIPE_CLEAR_DEPTHSTENCIL, batch->clear_zs);
 

@@ -7,7 +7,7 @@
 
 #define MAX_OBJECTS 64
 
-bool on_surface;
+bool on_surface, on_desktop;
 
 static EGLDisplay display;
 static GLuint main_target, default_program;
@@ -18,7 +18,8 @@ static struct objects {
    int count;
 } buffers, textures, framebuffers;
 
-static const char pass_through[] = "attribute vec4 position, attribute1;\n"
+static const char pass_through[] = "#version 100\n"
+                                   "attribute vec4 position, attribute1;\n"
                                    "varying vec4 value;\n"
                                    "void main() {\n"
                                    "   gl_Position = position;\n"
@@ -70,6 +71,7 @@ use_fragment(const char *body)
    char source[2048];
 
    snprintf(source, sizeof(source),
+            "#version 100\n"
             "#extension GL_OES_standard_derivatives : enable\n"
             "#extension GL_EXT_frag_depth : enable\n"
             "precision highp float;\n"
@@ -231,12 +233,14 @@ open_display(void)
       return false;
    }
 
+   eglBindAPI(on_desktop ? EGL_OPENGL_API : EGL_OPENGL_ES_API);
+
    EGLContext context = eglCreateContext(display, config, EGL_NO_CONTEXT, context_attributes);
    EGLSurface surface =
       on_surface ? eglCreatePbufferSurface(display, config, surface_attributes) : EGL_NO_SURFACE;
 
    if (!context || !eglMakeCurrent(display, surface, surface, context)) {
-      fprintf(stderr, "no OpenGL ES 2.0 context: EGL error 0x%x\n", eglGetError());
+      fprintf(stderr, "no context of version 2: EGL error 0x%x\n", eglGetError());
       return false;
    }
 

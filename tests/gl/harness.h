@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A case draws with OpenGL ES 2.0, paints what the specification says must
+ * A case draws with OpenGL ES 2.0 or OpenGL 2.1, paints what the specification says must
  * result into an expected image, and calls check(). Nothing is compared with a
  * stored picture.
  */
@@ -46,6 +46,9 @@ struct vertex {
 
 /* Whether draws go to the EGL surface, which is stored upside down, or to a framebuffer object. */
 extern bool on_surface;
+
+/* Whether the context is of OpenGL 2.1. */
+extern bool on_desktop;
 
 bool open_display(void);
 void close_display(void);
@@ -108,3 +111,6 @@ struct test_case {
 
 extern const struct test_case buffer_cases[], clear_cases[], clip_cases[], fragment_cases[],
    primitive_cases[], sequence_cases[], sharing_cases[], target_cases[], texture_cases[];
+
+/* These need OpenGL 2.1. */
+extern const struct test_case filter_cases[], outline_cases[], query_cases[], raster_cases[];

@@ -5,10 +5,22 @@
 
 #include "harness.h"
 
-static const struct test_case *const groups[] = {
+static const struct test_case *const es_groups[] = {
    clear_cases,  primitive_cases, clip_cases,     fragment_cases, texture_cases,
-   target_cases, buffer_cases,    sequence_cases, sharing_cases,
+   target_cases, buffer_cases,    sequence_cases, sharing_cases,  NULL,
 };
+
+static const struct test_case *const desktop_groups[] = {filter_cases, outline_cases, query_cases,
+                                                         raster_cases, NULL};
+
+static bool
+take_option(char ***arguments, const char *name)
+{
+   const bool given = **arguments && !strcmp(**arguments, name);
+
+   *arguments += given;
+   return given;
+}
 
 static bool
 is_selected(const char *name, char **prefixes)
@@ -23,7 +35,10 @@ is_selected(const char *name, char **prefixes)
 int
 main(int argc, char **argv)
 {
-   on_surface = argc > 1 && !strcmp(argv[1], "--surface");
+   char **arguments = argv + (argc > 0);
+
+   on_desktop = take_option(&arguments, "--desktop");
+   on_surface = take_option(&arguments, "--surface");
    if (!open_display())
       return 2;
 
@@ -31,9 +46,10 @@ main(int argc, char **argv)
    printf("# %s\n", (const char *)glGetString(GL_RENDERER));
 
    unsigned count = 0;
-   for (size_t i = 0; i < ARRAY_SIZE(groups); i++) {
-      for (const struct test_case *test = groups[i]; test->name; test++) {
-         if (is_selected(test->name, argv + 1 + on_surface)) {
+   for (const struct test_case *const *group = on_desktop ? desktop_groups : es_groups; *group;
+        group++) {
+      for (const struct test_case *test = *group; test->name; test++) {
+         if (is_selected(test->name, arguments)) {
             begin_case();
             test->run();
             count++;
@@ -44,7 +60,7 @@ main(int argc, char **argv)
    close_display();
 
    if (!count) {
-      fprintf(stderr, "no such case; usage: %s [--surface] [PREFIX...]\n", argv[0]);
+      fprintf(stderr, "no such case; usage: %s [--desktop] [--surface] [PREFIX...]\n", argv[0]);
       return 2;
    }
    return failures != 0;

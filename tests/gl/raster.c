@@ -1,0 +1,220 @@
+/* SPDX-License-Identifier: MIT */
+/* Clip planes, stipples, smoothing, logic ops, and attachments of different sizes. */
+#include <math.h>
+
+#include "desktop.h"
+
+static void
+clip_planes(void)
+{
+   static const double planes[][4] = {{1, 1, 0, -20.25}, {-1, 0.5, 0, 60.1}};
+
+   use_fixed_function();
+   glPushAttrib(GL_ALL_ATTRIB_BITS);
+   glClipPlane(GL_CLIP_PLANE0, planes[0]);
+   glClipPlane(GL_CLIP_PLANE5, planes[1]);
+   glEnable(GL_CLIP_PLANE0);
+   glEnable(GL_CLIP_PLANE5);
+   fill(WHOLE, GREEN);
+   glPopAttrib();
+
+   for_each_pixel (x, y) {
+      bool inside = true;
+
+      for (int i = 0; i < 2; i++)
+         inside &= planes[i][0] * (x + 0.5) + planes[i][1] * (y + 0.5) + planes[i][3] >= 0;
+      expected[y][x].colour = inside ? GREEN : BLACK;
+   }
+   check("raster-clip-planes", 0);
+}
+
+static void
+polygon_stipple(void)
+{
+   uint8_t pattern[32][4];
+
+   use_fixed_function();
+   glPushAttrib(GL_ALL_ATTRIB_BITS);
+   glEnable(GL_POLYGON_STIPPLE);
+
+   for (int layer = 0; layer < 2; layer++) {
+      for (int i = 0; i < 32 * 4; i++)
+         pattern[i / 4][i % 4] = random_word();
+
+      glPolygonStipple(pattern[0]);
+      fill(WHOLE, layer ? RED : BLUE);
+
+      for_each_pixel (x, y) {
+         if (pattern[y % 32][x % 32 / 8] >> (7 - x % 8) & 1)
+            expected[y][x].colour = layer ? RED : BLUE;
+      }
+   }
+   glPopAttrib();
+   check("raster-polygon-stipple", 0);
+}
+
+/* The pattern runs on through a strip, and starts again for each separate line. */
+static void
+line_stipple(void)
+{
+   const unsigned pattern = 0x1c4b;
+
+   use_fixed_function();
+   glPushAttrib(GL_ALL_ATTRIB_BITS);
+   glEnable(GL_LINE_STIPPLE);
+   set_colour(WHITE);
+
+   for (int row = 0; row < 12; row++) {
+      const bool strip = row & 1, leftwards = row & 2;
+      const int factor = 1 + row / 4, y = 2 + 3 * row;
+
+      glLineStipple(factor, pattern);
+      glBegin(strip ? GL_LINE_STRIP : GL_LINES);
+      for (int i = 0; i <= 12; i++) {
+         for (int copy = 0; copy < (strip || i == 0 ? 1 : 2); copy++)
+            glVertex2f((float)(leftwards ? WIDTH - 7 * i : 7 * i), (float)y + 0.5f);
+      }
+      glEnd();
+
+      for (int i = 0; i < WIDTH; i++) {
+         if (pattern >> ((strip ? i : i % 7) / factor % 16) & 1)
+            expected[y][leftwards ? WIDTH - 1 - i : i].colour = WHITE;
+      }
+   }
+   glPopAttrib();
+   check("raster-line-stipple", 0);
+}
+
+static double
+overlap(int pixel, double from, double to)
+{
+   return fmax(fmin(pixel + 1, to) - fmax(pixel, from), 0);
+}
+
+static double
+disc_coverage(int x, int y, double centre_x, double centre_y, double radius)
+{
+   int inside = 0;
+
+   for (int i = 0; i < 32; i++) {
+      for (int j = 0; j < 32; j++)
+         inside += hypot(x + (i + 0.5) / 32 - centre_x, y + (j + 0.5) / 32 - centre_y) < radius;
+   }
+   return inside / 1024.0;
+}
+
+/* Coverage is the share of a pixel's area. For a disc, the driver's is within 0.06 of that. */
+static void
+smooth(void)
+{
+   use_fixed_function();
+   glPushAttrib(GL_ALL_ATTRIB_BITS);
+   glEnable(GL_BLEND);
+   glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE, GL_ZERO, GL_ONE);
+   glEnable(GL_LINE_SMOOTH);
+   glEnable(GL_POINT_SMOOTH);
+   glLineWidth(2.5f);
+   glPointSize(21);
+   set_colour(WHITE);
+
+   glBegin(GL_LINES);
+   glVertex2f(3.25f, 4.5f);
+   glVertex2f(30.5f, 4.5f);
+   glVertex2f(10, 38.75f);
+   glVertex2f(10, 12);
+   glEnd();
+
+   for_each_pixel (x, y) {
+      const double area = overlap(x, 3.25, 30.5) * overlap(y, 3.25, 5.75) +
+                          overlap(x, 8.75, 11.25) * overlap(y, 12, 38.75);
+
+      expected[y][x].colour = rgba(area, area, area, 1);
+   }
+   check("raster-smooth-lines", 1);
+
+   clear_to(BLACK);
+   glBegin(GL_POINTS);
+   glVertex2f(60.25f, 25);
+   glEnd();
+   glPopAttrib();
+
+   for_each_pixel (x, y) {
+      const double area = disc_coverage(x, y, 60.25, 25, 10.5);
+
+      expected[y][x].colour = rgba(area, area, area, 1);
+   }
+   check("raster-smooth-points", 15);
+}
+
+/* Bit 3 - (2 * source + destination) of the op's number is its result. */
+static uint32_t
+combine(unsigned op, uint32_t s, uint32_t d)
+{
+   return (op & 1 ? s & d : 0) | (op & 2 ? s & ~d : 0) | (op & 4 ? ~s & d : 0) |
+          (op & 8 ? ~s & ~d : 0);
+}
+
+/* Two quads of one draw overlap, so the second must see the first. */
+static void
+logic_ops(void)
+{
+   const uint32_t background = random_word();
+
+   use_fixed_function();
+   glPushAttrib(GL_ALL_ATTRIB_BITS);
+   fill(WHOLE, background);
+   expect_rect(WHOLE, background);
+   glEnable(GL_COLOR_LOGIC_OP);
+
+   for (int op = 0; op < 16; op++) {
+      glLogicOp(GL_CLEAR + op);
+      glBegin(GL_QUADS);
+      for (int layer = 0; layer < 2; layer++) {
+         const int left = 2 + 5 * op, bottom = 24 + 4 * layer;
+         const uint32_t colour = random_word();
+
+         set_colour(colour);
+         for (int i = 0; i < 4; i++)
+            glVertex2i(left + (i == 1 || i == 2 ? 4 : 0), bottom + (i >= 2 ? 7 : 0));
+
+         for (int i = 0; i < 4 * 7; i++) {
+            uint32_t *pixel = &expected[bottom + i / 4][left + i % 4].colour;
+
+            *pixel = combine(op, colour, *pixel);
+         }
+      }
+      glEnd();
+   }
+   glPopAttrib();
+   check("raster-logic-ops", 0);
+}
+
+/* A pass that is smaller than its image must not claim to have cleared whole tiles of it. */
+static void
+mixed_sizes(void)
+{
+   const GLuint colour = new_image(GL_RGBA, GL_UNSIGNED_BYTE);
+   const GLuint depth = new_texture(GL_TEXTURE_2D, GL_NEAREST);
+
+   glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT, 20, 10, 0, GL_DEPTH_COMPONENT,
+                GL_UNSIGNED_INT, NULL);
+
+   for (int i = 0; i < 3; i++) {
+      new_framebuffer(colour, i == 1 ? depth : 0);
+      clear_to(i ? GREEN : RED);
+      glFlush();
+   }
+
+   expect_rect(WHOLE, GREEN);
+   check("raster-mixed-sizes", 0);
+}
+
+const struct test_case raster_cases[] = {
+   {"raster-clip-planes", clip_planes},
+   {"raster-polygon-stipple", polygon_stipple},
+   {"raster-line-stipple", line_stipple},
+   {"raster-smooth", smooth},
+   {"raster-logic-ops", logic_ops},
+   {"raster-mixed-sizes", mixed_sizes},
+   {0},
+};
