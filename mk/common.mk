@@ -32,6 +32,9 @@ objects = $(patsubst %,build/obj/%.o,$(basename $1))
 # The bare-metal host, for programs that drive a GPU without Linux.
 HOST_OBJECTS := $(call objects,$(wildcard tools/host/*.c))
 
+# What scripts/place-and-route runs.
+LAYOUT_TOOLS := build/bin/tessera-place build/bin/tessera-route
+
 # The engine's clock: the one that `make fit` is held to.
 CLOCK_MHZ := $(file <gateware/clock.mhz)
 

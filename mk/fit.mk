@@ -7,18 +7,24 @@ FIT_SEED ?= 1
 FIT_SOURCES := $(wildcard gateware/*/*.sv) $(SPEC_OUTPUTS)
 
 .PHONY: fit
-fit: $(FIT_DIR)/report.json | python ## Place and route the GPU; check its area and clocks
-	$(Q)python3 gateware/fit/report.py --mhz $(file <gateware/clock.mhz) $<
+fit: $(FIT_DIR)/report.json $(FIT_DIR)/report-plain.json | python ## Place and route the GPU; check its area and clocks
+	$(Q)python3 gateware/fit/report.py --mhz $(CLOCK_MHZ) $^
 
 $(FIT_DIR)/netlist.json: $(FIT_SOURCES) scripts/synth | gen yosys
 	$(call say,YOSYS)
 	$(Q)SYNTH_DIR=$(@D) scripts/synth tsr_fit
 
-# The static placer needs less wire than the default one, but leaves a
-# thousand files of densities in the current folder.
-$(FIT_DIR)/report.json: $(FIT_DIR)/netlist.json gateware/fit/pins.lpf
+# $(call fit_as,DEVICE-OPTIONS)
+fit_as = scripts/place-and-route $(@D) $(FIT_SEED) '*=$(CLOCK_MHZ)' $1 --package CABGA554 \
+	--json $(@D)/netlist.json --lpf gateware/fit/pins.lpf --freq $(CLOCK_MHZ) --timing-allow-fail \
+	--report $@ --log $(@:.json=.log) --quiet
+
+$(FIT_DIR)/report.json: $(FIT_DIR)/netlist.json gateware/fit/pins.lpf gateware/clock.mhz \
+		$(LAYOUT_TOOLS) $(wildcard tools/layout/*.py)
 	$(call say,NEXTPNR)
-	$(Q)cd $(@D) && nextpnr-ecp5 --um5g-85k --package CABGA554 --placer static --seed $(FIT_SEED) \
-		--json netlist.json --lpf $(CURDIR)/gateware/fit/pins.lpf --timing-allow-fail \
-		--report report.json --log nextpnr.log --quiet
-	@rm -f $(@D)/out_*.csv
+	$(Q)$(call fit_as,--um5g-85k)
+
+# The same layout as a plain -8 part, whose block RAM Trellis makes three times as slow.
+$(FIT_DIR)/report-plain.json: $(FIT_DIR)/report.json
+	$(call say,NEXTPNR)
+	$(Q)$(call fit_as,--85k --speed 8)

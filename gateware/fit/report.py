@@ -4,7 +4,9 @@
 import argparse
 import json
 import sys
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 # What the LFE5UM5G-85F has left beside a Linux SoC.
 BUDGET = {
@@ -14,25 +16,29 @@ BUDGET = {
 }
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("report", type=Path)
-    parser.add_argument("--mhz", type=float, required=True, help="the engine's simulated clock")
-    args = parser.parse_args()
-    report = json.loads(args.report.read_text(encoding="utf-8"))
-
-    rows = []
+def check(report: dict[str, Any], mhz: float) -> Iterator[tuple[bool, str]]:
     for cell, (name, limit) in BUDGET.items():
         used = report["utilization"][cell]["used"]
-        rows.append((used <= limit, f"{used:,} {name}, of {limit:,}"))
+        yield used <= limit, f"{used:,} {name}, of {limit:,}"
     for net, clock in sorted(report["fmax"].items()):
         name = net.removeprefix("$glbnet$").partition("$")[0]
-        achieved, wanted = clock["achieved"], args.mhz if name == "clk_i" else clock["constraint"]
-        rows.append((achieved >= wanted, f"{name} closes at {achieved:.1f} MHz, for {wanted:.1f}"))
+        achieved, wanted = clock["achieved"], mhz if name == "clk_i" else clock["constraint"]
+        yield achieved >= wanted, f"{name} closes at {achieved:.1f} MHz, for {wanted:.1f}"
 
-    for ok, text in rows:
-        print("ok" if ok else "not ok", text)
-    return 0 if all(ok for ok, _ in rows) else 1
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("reports", type=Path, nargs="+")
+    parser.add_argument("--mhz", type=float, required=True, help="the engine's simulated clock")
+    args = parser.parse_args()
+
+    status = 0
+    for path in args.reports:
+        print(f"# {path}")
+        for ok, text in check(json.loads(path.read_text(encoding="utf-8")), args.mhz):
+            print("ok" if ok else "not ok", text)
+            status |= not ok
+    return status
 
 
 if __name__ == "__main__":
