@@ -1,225 +1,38 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/*
- * Tessera as a PCI card: BAR 0 is the register window, and INTA the interrupt.
- *
- * The GPU is a shared library behind tsr_device.h, so changing it never rebuilds
- * QEMU. It lags the guest, and catches up with the virtual clock before each
- * register access and when it said that it might interrupt. With -icount the
- * guest therefore runs in the GPU's simulated time. The big QEMU lock serialises
- * the calls.
- */
+/* Tessera as a PCI card: BAR 0 is the register window, and INTA the interrupt. */
 
 #include "qemu/osdep.h"
 
-#include <dlfcn.h>
-#include <png.h>
-
 #include "hw/pci/pci_device.h"
-#include "hw/qdev-properties.h"
 #include "qapi/error.h"
-#include "qemu/error-report.h"
-#include "qemu/rcu.h"
-#include "qemu/timer.h"
-#include "system/system.h"
 
-#include "tsr_device.h"
-#include "tsr_regs.h"
+#include "tessera-gpu.h"
 
 #define TSR_PCI_DEVICE_ID 0x7e55
-#define TSR_BUS_PAGE      4096
 
 #define TYPE_TESSERA "tessera"
 OBJECT_DECLARE_SIMPLE_TYPE(TesseraState, TESSERA)
 
 struct TesseraState {
    PCIDevice parent;
-
-   char *library;
-   char *frames_dir;
-   char *cycles_path;
-   uint32_t width, height;
-
-   const struct tsr_device_ops *ops;
-   struct tsr_device *gpu;
-   MemoryRegion registers;
-   QEMUTimer *timer;
-   Notifier exit;
-   int64_t gpu_time; /* how far the GPU has run, on the virtual clock */
-
-   unsigned frames;
-   FILE *cycles;
-   uint32_t busy_at_flip;
+   TesseraGpu gpu;
 };
-
-static void *
-host_page(void *data, uint32_t address)
-{
-   hwaddr offset, length = TSR_BUS_PAGE;
-
-   RCU_READ_LOCK_GUARD();
-   MemoryRegion *region =
-      address_space_translate(pci_get_address_space(data), QEMU_ALIGN_DOWN(address, TSR_BUS_PAGE),
-                              &offset, &length, true, MEMTXATTRS_UNSPECIFIED);
-
-   if (!memory_region_is_ram(region) || memory_region_is_rom(region) || length < TSR_BUS_PAGE)
-      return NULL;
-   return (uint8_t *)memory_region_get_ram_ptr(region) + offset;
-}
-
-static void
-host_irq(void *data, bool level)
-{
-   pci_set_irq(data, level);
-}
-
-static void
-host_frame(void *data, const struct tsr_frame *frame)
-{
-   TesseraState *s = data;
-   size_t count = (size_t)frame->width * frame->height;
-   g_autofree uint8_t *rgb = g_malloc(count * 3);
-
-   for (size_t i = 0; i < count; i++) {
-      rgb[3 * i] = frame->pixels[i] >> 16;
-      rgb[3 * i + 1] = frame->pixels[i] >> 8;
-      rgb[3 * i + 2] = frame->pixels[i];
-   }
-
-   png_image image = {
-      .version = PNG_IMAGE_VERSION,
-      .width = frame->width,
-      .height = frame->height,
-      .format = PNG_FORMAT_RGB,
-      .flags = PNG_IMAGE_FLAG_FAST,
-   };
-   g_autofree char *path = g_strdup_printf("%s/frame-%05u.png", s->frames_dir, s->frames++);
-
-   if (!png_image_write_to_file(&image, path, false, rgb, 0, NULL)) {
-      error_report("cannot write %s: %s", path, image.message);
-      _exit(EXIT_FAILURE);
-   }
-}
-
-static void
-catch_up(void *data)
-{
-   TesseraState *s = data;
-   int64_t now = MAX(qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL), s->gpu_time);
-   uint64_t wait = s->ops->run(s->gpu, now - s->gpu_time);
-
-   s->gpu_time = now;
-   if (wait == TSR_DEVICE_IDLE)
-      timer_del(s->timer);
-   else
-      timer_mod(s->timer, now + MAX(wait, 1));
-}
-
-/* A flip that follows no rendering, such as a move of the cursor, is not a frame. */
-static void
-log_flip(TesseraState *s)
-{
-   uint32_t busy = s->ops->read(s->gpu, TSR_REG_COUNTERS + 4 * TSR_COUNTER_BUSY);
-
-   if (busy != s->busy_at_flip)
-      fprintf(s->cycles, "%" PRIu32 "\n", busy - s->busy_at_flip);
-   s->busy_at_flip = busy;
-}
-
-static uint64_t
-registers_read(void *data, hwaddr offset, unsigned size)
-{
-   TesseraState *s = data;
-
-   catch_up(s);
-   return s->ops->read(s->gpu, offset);
-}
-
-static void
-registers_write(void *data, hwaddr offset, uint64_t value, unsigned size)
-{
-   TesseraState *s = data;
-
-   catch_up(s);
-   if (offset == TSR_REG_DISPLAY_COMMIT && s->cycles)
-      log_flip(s);
-   s->ops->write(s->gpu, offset, value);
-   catch_up(s);
-}
-
-static const MemoryRegionOps registers_ops = {
-   .read = registers_read,
-   .write = registers_write,
-   .endianness = DEVICE_LITTLE_ENDIAN,
-   .valid = {.min_access_size = 4, .max_access_size = 4},
-};
-
-/* QEMU does not unrealize devices on exit, and the library may have files to finish. */
-static void
-tessera_exit(Notifier *notifier, void *data)
-{
-   TesseraState *s = container_of(notifier, TesseraState, exit);
-
-   timer_del(s->timer);
-   s->ops->destroy(s->gpu);
-}
 
 static void
 tessera_realize(PCIDevice *pci, Error **errp)
 {
-   TesseraState *s = TESSERA(pci);
+   ERRP_GUARD();
+   TesseraGpu *gpu = &TESSERA(pci)->gpu;
 
-   if (!s->library) {
-      error_setg(errp, "the library property is required");
-      return;
-   }
-
-   void *library = dlopen(s->library, RTLD_NOW);
-   s->ops = library ? dlsym(library, TSR_DEVICE_OPS_SYMBOL) : NULL;
-   if (!s->ops) {
-      error_setg(errp, "%s", dlerror());
-      return;
-   }
-
-   if (s->cycles_path) {
-      s->cycles = fopen(s->cycles_path, "w");
-      if (!s->cycles) {
-         error_setg_file_open(errp, errno, s->cycles_path);
-         return;
-      }
-      setlinebuf(s->cycles);
-   }
-
-   s->gpu = s->ops->create(&(struct tsr_host){
-      .data = s,
-      .page = host_page,
-      .irq = host_irq,
-      .frame = s->frames_dir ? host_frame : NULL,
-      .max_width = s->width,
-      .max_height = s->height,
-   });
-   if (!s->gpu) {
-      error_setg(errp, "%s could not make a GPU", s->library);
-      return;
-   }
-
-   s->gpu_time = qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL);
-   s->timer = timer_new_ns(QEMU_CLOCK_VIRTUAL, catch_up, s);
-   s->exit.notify = tessera_exit;
-   qemu_add_exit_notifier(&s->exit);
-
-   memory_region_init_io(&s->registers, OBJECT(s), &registers_ops, s, "tessera-registers",
-                         TSR_REGISTER_BYTES);
-   pci_register_bar(pci, 0, PCI_BASE_ADDRESS_SPACE_MEMORY, &s->registers);
    pci_config_set_interrupt_pin(pci->config, 1);
+   gpu->dma = pci_get_address_space(pci);
+   gpu->irq = pci_allocate_irq(pci);
+   tessera_gpu_realize(gpu, OBJECT(pci), errp);
+   if (!*errp)
+      pci_register_bar(pci, 0, PCI_BASE_ADDRESS_SPACE_MEMORY, &gpu->registers);
 }
 
-static const Property tessera_properties[] = {
-   DEFINE_PROP_STRING("library", TesseraState, library),
-   DEFINE_PROP_STRING("frames", TesseraState, frames_dir),
-   DEFINE_PROP_STRING("cycles", TesseraState, cycles_path),
-   DEFINE_PROP_UINT32("width", TesseraState, width, 800),
-   DEFINE_PROP_UINT32("height", TesseraState, height, 600),
-};
+static const Property tessera_properties[] = {TESSERA_GPU_PROPERTIES(TesseraState)};
 
 static void
 tessera_class_init(ObjectClass *object_class, void *data)
