@@ -66,6 +66,7 @@ module tsr_tile
   image_ops_t ops_q[2];
   logic [31:0] key_q[2];
   logic [1:0] has_map_q;
+  logic has_counts_q;
 
   always_ff @(posedge clk_i) begin
     odd_q <= !odd_q && !rst_i;
@@ -82,6 +83,7 @@ module tsr_tile
       key_q[Colour] <= colour.load ? '0 : pass_i.setup.clear_colour;
       key_q[Zs]     <= zs.load ? '0 : pass_i.setup.clear_zs;
       has_map_q     <= {pass_i.target.zs_map[31:8] != '0, pass_i.target.colour_map[31:8] != '0};
+      has_counts_q  <= pass_i.setup.counts[31:8] != '0;
     end
   end
 
@@ -305,7 +307,9 @@ module tsr_tile
   finished_t finishing, finished;
   logic finished_valid, finished_ready, move_valid, move_done, mover_idle, unused_finished_room;
   move_t move;
-  logic [31:0] old_map, new_map;
+  logic [31:0] old_map, new_map, count;
+  logic [Queries-1:0] queries;
+  logic sweeping, add_count;
 
   assign finishing = '{
           done: finish_kind == EntryDone,
@@ -328,6 +332,20 @@ module tsr_tile
       .count_o    (finished_count)
   );
 
+  tsr_tile_counts u_counts (
+      .clk_i,
+      .start_i,
+      .state_write_i,
+      .ctx_i     (test.ctx),
+      .pass_i    (pass),
+      .sweeping_i(sweeping),
+      .index_i   (query_t'(move.tile.y)),
+      .add_i     (add_count),
+      .addend_i  (old_map),
+      .count_o   (count),
+      .used_o    (queries)
+  );
+
   tsr_tile_sweeper u_sweeper (
       .clk_i,
       .rst_i,
@@ -343,6 +361,10 @@ module tsr_tile
       .move_o          (move),
       .map_o           (new_map),
       .map_i           (old_map),
+      .queries_i       (has_counts_q ? queries : '0),
+      .sweeping_o      (sweeping),
+      .add_o           (add_count),
+      .count_i         (count),
       .drained_i       (mover_idle && tile_store_wr_idle_i),
       .done_o
   );
@@ -351,6 +373,7 @@ module tsr_tile
       .clk_i,
       .rst_i,
       .target_i     (pass_i.target),
+      .counts_i     (pass_i.setup.counts[31:8]),
       .key_i        (key_q),
       .load_i       (load),
       .load_buffer_i(load_buffer),

@@ -4,7 +4,7 @@
 //
 //   0  valid_i and ctx_i; the buffer and the state are read
 //   2  src_i and dst_i; compare them and decode the state
-//   3  mask_i; select the factors
+//   3  mask_i; select the factors, and apply the logic operation
 //   4  multiply      5  add      6  round      7  clamp and write
 //
 // Nothing divides by 255. A factor f / 255 is the binary fraction 0.ffff...,
@@ -40,6 +40,11 @@ module tsr_tile_blend
     logic use_dst;
   } select_t;
 
+  // Each bit of the pair picks one of two.
+  function automatic pair_t choose(pair_t pair, logic [1:0] choices);
+    return pair & {64{choices[1]}} | ~pair & {64{choices[0]}};
+  endfunction
+
   // Arrays are indexed by term (source, destination), pixel and byte, in that order.
   logic [6:1] valid_q;
   blend_state_t state;
@@ -50,7 +55,7 @@ module tsr_tile_blend
   logic use_alpha_q[2];        // the colour bytes take an alpha,
   logic [1:0] dst_alpha_q[2];  // and which, by pixel
   logic [31:0] constant_q[2];
-  logic [3:0] invert_q[2][2], write_mask_q;
+  logic [3:0] invert_q[2][2], write_mask_q, flip_q;
   pair_t value3_q[2], value4_q[2];
   logic [31:0] factor_q[2][2];
   logic [3:0] negate_q[2];
@@ -127,6 +132,7 @@ module tsr_tile_blend
       value3_q[0]  <= src_i;
       value3_q[1]  <= dst_i;
       write_mask_q <= state_q.write_mask;
+      flip_q       <= state_q.logic_flip;
     end
   end
 
@@ -149,8 +155,10 @@ module tsr_tile_blend
                             {{8{invert[3]}}, {8{invert[2]}}, {8{invert[1]}}, {8{invert[0]}}};
         end
         negate_q[t] <= {alpha.negate, {3{colour.negate}}};
-        value4_q[t] <= value3_q[t];
       end
+
+      value4_q[0] <= value3_q[0] & ~choose(value3_q[1], flip_q[3:2]) | ~value3_q[0] & choose(value3_q[1], flip_q[1:0]);
+      value4_q[1] <= value3_q[1];
     end
 
     if (valid_q[4]) begin

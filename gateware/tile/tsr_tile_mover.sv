@@ -17,6 +17,7 @@ module tsr_tile_mover
     input logic rst_i,
 
     input cmd_target_t target_i,
+    input logic [31:8] counts_i,
     input logic [31:0] key_i[2],
 
     // Requests hold until they are done. Loads are by image.
@@ -70,7 +71,8 @@ module tsr_tile_mover
       buffer = load_buffer_i[load_i[Zs]];
       busy_q   <= 1'b1;
       chosen_q <= 1'b1;
-      move_q   <= load_i != '0 ? '{op: MoveLoad, image: load_i[Zs], buffer: buffer, tile: tile_i[buffer]} : move_i;
+      move_q   <= load_i == '0 ? move_i :
+          '{op: MoveLoad, counts: 1'b0, image: load_i[Zs], buffer: buffer, tile: tile_i[buffer]};
     end
 
     if (chosen_q) begin
@@ -85,7 +87,8 @@ module tsr_tile_mover
           last_y: move_q.tile.y == target_i.max_y[10:5] ? target_i.max_y[4:0] | {3'b0, {2{block}}} : '1
       };
       stride_q <= zs ? target_i.zs_stride[15:6] : target_i.colour_stride[15:6];
-      if (is_map) base_q <= {zs ? target_i.zs_map[31:8] : target_i.colour_map[31:8], 2'b0};
+      if (move_q.counts) base_q <= {counts_i, 2'b0};
+      else if (is_map) base_q <= {zs ? target_i.zs_map[31:8] : target_i.colour_map[31:8], 2'b0};
       else base_q <= zs ? target_i.zs[31:6] : target_i.colour[31:6];
     end
 

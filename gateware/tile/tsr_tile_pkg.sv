@@ -3,6 +3,7 @@
 // What passes between the parts of the tile unit.
 
 package tsr_tile_pkg;
+  import tsr_spec_pkg::*;
   import tsr_pkg::*;
 
   /* verilator lint_off UNUSEDPARAM */
@@ -20,6 +21,8 @@ package tsr_tile_pkg;
     logic [3:0] y;
     logic [4:0] x;
   } quad_pos_t;
+
+  typedef logic [$clog2(Queries)-1:0] query_t;
 
   // The top or the bottom half of a quad.
   typedef logic [1:0][31:0] pair_t;
@@ -79,6 +82,7 @@ package tsr_tile_pkg;
 
   typedef struct packed {
     move_e     op;
+    logic      counts;  // a map's move is of the pass's counts instead: word tile.y
     logic      image;
     logic      buffer;
     tile_pos_t tile;

@@ -2,7 +2,8 @@
 //
 // Follows the finished tiles in row order, decides which of their images must
 // be stored, and keeps the clear maps. A tile that needs no store takes two
-// clocks. Each row of tiles also reads and writes a word of each map.
+// clocks. Each row of tiles also reads and writes a word of each map. After
+// the last row, each query that was used has its word read, added to and written.
 //
 // A map's word rotates by a bit for each tile, so that bit 0 is always the
 // current tile's, and goes on round to its place at the end of the row.
@@ -30,15 +31,24 @@ module tsr_tile_sweeper
     output logic [31:0] map_o,
     input  logic [31:0] map_i,
 
+    // The timing is tsr_tile_counts's. Its addend is map_i.
+    input  logic [Queries-1:0] queries_i,  // those to store
+    output logic               sweeping_o,
+    output logic               add_o,
+    input  logic [31:0]        count_i,
+
     input  logic drained_i,  // every write has reached memory
     output logic done_o
 );
-  typedef enum logic [2:0] {
+  typedef enum logic [3:0] {
     Idle,
     LoadMap,
     Tile,
     Realign,
     StoreMap,
+    FindCount,
+    LoadCount,
+    StoreCount,
     Drain
   } state_e;
 
@@ -49,11 +59,12 @@ module tsr_tile_sweeper
   image_ops_t ops;
 
   assign ops     = ops_i[image_q];
-  assign map_o   = map_q[image_q];
+  assign map_o   = sweeping_o ? count_i : map_q[image_q];
   assign written = finished_i.written[image_q];
+  assign add_o   = state_q == LoadCount && move_done_i;
 
   always_comb begin
-    move_o       = '{op: MoveStoreMap, image: image_q, buffer: finished_i.buffer, tile: tile_q};
+    move_o       = '{op: MoveStoreMap, counts: sweeping_o, image: image_q, buffer: finished_i.buffer, tile: tile_q};
     move_valid_o = 1'b0;
     case (state_q)
       LoadMap: begin
@@ -62,10 +73,15 @@ module tsr_tile_sweeper
       end
       Tile: begin
         move_o.op    = written ? MoveStore : MoveFill;
-        move_valid_o = finished_valid_i && ops.store && (written || !ops.load && !map_o[0]);
+        move_valid_o = finished_valid_i && ops.store && (written || !ops.load && !map_q[image_q][0]);
       end
       StoreMap: move_valid_o = ops.store && has_map_i[image_q];
-      default:  ;
+      LoadCount: begin
+        move_o.op    = MoveLoadMap;
+        move_valid_o = 1'b1;
+      end
+      StoreCount: move_valid_o = 1'b1;
+      default: ;
     endcase
   end
 
@@ -90,8 +106,9 @@ module tsr_tile_sweeper
 
     case (state_q)
       Idle: begin
-        tile_q  <= '0;
-        image_q <= Colour;
+        tile_q     <= '0;
+        image_q    <= Colour;
+        sweeping_o <= 1'b0;
         if (start_i) state_q <= LoadMap;
       end
       LoadMap: if (step && image_q == Zs) state_q <= Tile;
@@ -108,9 +125,21 @@ module tsr_tile_sweeper
       StoreMap: begin
         if (step && image_q == Zs) begin
           tile_q.y <= tile_q.y + 1'b1;
-          state_q  <= tile_q.y == last_tile_i.y ? Drain : LoadMap;
+          state_q  <= LoadMap;
+          if (tile_q.y == last_tile_i.y) begin
+            tile_q.y   <= '0;
+            sweeping_o <= 1'b1;
+            state_q    <= queries_i != '0 ? FindCount : Drain;
+          end
         end
       end
+      FindCount: begin
+        tile_q.y <= tile_q.y + 1'b1;
+        if (&query_t'(tile_q.y)) state_q <= Drain;
+        else if (queries_i[query_t'(tile_q.y + 1'b1)]) state_q <= LoadCount;
+      end
+      LoadCount: if (move_done_i) state_q <= StoreCount;
+      StoreCount: if (move_done_i) state_q <= FindCount;
       default: begin
         if (finished_valid_i && drained_i) begin
           done_o  <= 1'b1;

@@ -177,6 +177,8 @@ make_state(struct builder *b)
    state.zs.front.pass = below(8);
    state.zs.depth_func = below(2) ? TSR_COMPARE_ALWAYS : below(8);
    state.zs.depth_write = below(2);
+   state.blend.logic_flip = below(4) ? 0 : below(16);
+   state.zs.query = below(TSR_QUERIES);
    state.zs.late = !below(4);
    state.zs.shader_depth = state.zs.late && below(2);
    tsr_fragment_state_pack(bytes, &state);
@@ -267,6 +269,7 @@ add_pass(struct builder *b)
    begin.zs_ops = some_ops();
    begin.clear_colour = mrand48();
    begin.clear_zs = mrand48();
+   begin.counts = below(2) ? address_of(b, b->memory->counts) : 0;
    begin.heap_pages = below(2) ? JOB_HEAP_PAGES : 1 + below(3);
    tsr_cmd_begin_pack(next_command(b), &begin);
 

@@ -21,6 +21,7 @@ struct job_memory {
       uint32_t pixels[JOB_MAX_HEIGHT][JOB_MAX_WIDTH];
       uint8_t map[TSR_CLEAR_MAP_BYTES];
    } colour[2], zs[2];
+   uint32_t counts[64];
    uint8_t pool[512 * 1024]; /* code, uniforms, states and primitives */
 };
 

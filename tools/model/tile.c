@@ -13,11 +13,13 @@
 #include "tile_image.h"
 #include "tile_pixel.h"
 
-#define WARP_QUADS (TSR_WARP_THREADS / 4)
+#define WARP_QUADS   (TSR_WARP_THREADS / 4)
+#define COUNTS_ALIGN 256
 
 struct tsr_model_tile {
    struct tsr_model_core *core;
    struct tsr_model_image colour, zs;
+   uint32_t counts_address, counts[TSR_QUERIES];
 
    unsigned x, y;
    bool open; /* the buffers are loaded or cleared, which waits for the first quad */
@@ -42,6 +44,7 @@ tsr_model_tile_create(struct tsr_model_core *core, const struct tsr_model_pass *
       abort();
 
    tile->core = core;
+   tile->counts_address = pass->setup.counts & -COUNTS_ALIGN;
    tile->colour = (struct tsr_model_image){
       .mem = core->mem,
       .address = target->colour,
@@ -79,6 +82,17 @@ writes_colour(const struct tsr_model_tile *tile, const struct tsr_fragment_state
    return tile->colour.ops.store && state->blend.write_mask;
 }
 
+static unsigned
+test(struct tsr_model_tile *tile, const struct tsr_zs_state *state, bool back, unsigned mask,
+     const uint32_t z[4], unsigned x, unsigned y)
+{
+   mask = tsr_model_test_quad(state, back, mask, z, tsr_model_image_quad(&tile->zs, x, y),
+                              &tile->zs.written);
+   if (state->query)
+      tile->counts[state->query] += __builtin_popcount(mask);
+   return mask;
+}
+
 void
 tsr_model_tile_flush(struct tsr_model_tile *tile)
 {
@@ -103,8 +117,7 @@ tsr_model_tile_flush(struct tsr_model_tile *tile)
       if (state->zs.late) {
          const uint32_t *z = state->zs.shader_depth ? &warp->b[4 * q] : tile->late[q].z;
 
-         mask = tsr_model_test_quad(&state->zs, tile->late[q].back, mask, z,
-                                    tsr_model_image_quad(&tile->zs, x, y), &tile->zs.written);
+         mask = test(tile, &state->zs, tile->late[q].back, mask, z, x, y);
       }
       if (mask && writes_colour(tile, state)) {
          tsr_model_blend_quad(&state->blend, mask, &warp->a[4 * q],
@@ -137,9 +150,7 @@ tsr_model_tile_quad(struct tsr_model_tile *tile, const struct tsr_model_quad *qu
       tile->late[tile->count].back = quad->back;
       memcpy(tile->late[tile->count].z, quad->z, sizeof(quad->z));
    } else {
-      mask =
-         tsr_model_test_quad(&state->zs, quad->back, mask, quad->z,
-                             tsr_model_image_quad(&tile->zs, quad->x, quad->y), &tile->zs.written);
+      mask = test(tile, &state->zs, quad->back, mask, quad->z, quad->x, quad->y);
       if (!mask || !writes_colour(tile, state))
          return;
    }
@@ -178,5 +189,14 @@ tsr_model_tile_empty(struct tsr_model_tile *tile, unsigned tile_x, unsigned tile
 void
 tsr_model_tile_done(struct tsr_model_tile *tile)
 {
+   for (unsigned i = 0; i < TSR_QUERIES && tile->counts_address; i++) {
+      uint32_t count = 0, address = tile->counts_address + i * sizeof(count);
+
+      if (tile->counts[i]) {
+         tsr_mem_read(tile->core->mem, TSR_CLIENT_TILE_LOAD, address, &count, sizeof(count));
+         count += tile->counts[i];
+         tsr_mem_write(tile->core->mem, TSR_CLIENT_TILE_STORE, address, &count, sizeof(count));
+      }
+   }
    free(tile);
 }

@@ -35,5 +35,5 @@ void tsr_model_tile_quad(struct tsr_model_tile *tile, const struct tsr_model_qua
 void tsr_model_tile_flush(struct tsr_model_tile *tile);
 void tsr_model_tile_end(struct tsr_model_tile *tile);
 
-/* Frees the unit. By then every tile of the target has been given, in row order. */
+/* Stores the counts, and frees the unit. By then every tile of the target has been given, in row order. */
 void tsr_model_tile_done(struct tsr_model_tile *tile);

@@ -113,10 +113,10 @@ weigh(int32_t value, int32_t factor, bool negate)
    return value * (negate ? ~weight : weight) >> 9;
 }
 
-/* Blends `count` bytes of a pixel, from byte `first`. */
+/* Blends `count` bytes of a pixel, from byte `first`. `flipped` is `src` after the logic operation. */
 static inline uint32_t
 blend_bytes(const struct tsr_blend_equation *equation, unsigned first, unsigned count, uint32_t src,
-            uint32_t dst, uint32_t constant)
+            uint32_t flipped, uint32_t dst, uint32_t constant)
 {
    uint32_t src_factors = factors(equation->src, equation->src_invert, src, dst, constant);
    uint32_t dst_factors = factors(equation->dst, equation->dst_invert, src, dst, constant);
@@ -124,11 +124,11 @@ blend_bytes(const struct tsr_blend_equation *equation, unsigned first, unsigned 
    uint32_t result = 0;
 
    for (unsigned shift = 8 * first; shift < 8 * (first + count); shift += 8) {
-      uint8_t s = src >> shift, d = dst >> shift;
+      uint8_t s = flipped >> shift, d = dst >> shift;
       int32_t value;
 
       if (func == TSR_BLEND_FUNC_MIN || func == TSR_BLEND_FUNC_MAX) {
-         value = (s < d) == (func == TSR_BLEND_FUNC_MIN) ? s : d;
+         value = ((uint8_t)(src >> shift) < d) == (func == TSR_BLEND_FUNC_MIN) ? s : d;
       } else {
          value =
             weigh(s, (uint8_t)(src_factors >> shift), func == TSR_BLEND_FUNC_REVERSE_SUBTRACT) +
@@ -137,6 +137,18 @@ blend_bytes(const struct tsr_blend_equation *equation, unsigned first, unsigned 
          value = value < 0 ? 0 : value > 255 ? 255 : value;
       }
       result |= (uint32_t)value << shift;
+   }
+   return result;
+}
+
+static inline uint32_t
+logic_op(unsigned flip, uint32_t src, uint32_t dst)
+{
+   uint32_t result = src;
+
+   for (unsigned i = 0; flip >> i; i++) {
+      if (flip >> i & 1)
+         result ^= (i & 2 ? src : ~src) & (i & 1 ? dst : ~dst);
    }
    return result;
 }
@@ -157,14 +169,14 @@ tsr_model_blend_quad(const struct tsr_blend_state *state, unsigned mask, const u
    bool off = is_off(&state->colour) && is_off(&state->alpha);
 
    for (unsigned i = 0; i < 4; i++) {
-      uint32_t value = src[i];
+      uint32_t value = logic_op(state->logic_flip, src[i], dst[i]);
 
       if (!(mask >> i & 1))
          continue;
 
       if (!off) {
-         value = blend_bytes(&state->colour, 0, 3, src[i], dst[i], state->constant) |
-                 blend_bytes(&state->alpha, 3, 1, src[i], dst[i], state->constant);
+         value = blend_bytes(&state->colour, 0, 3, src[i], value, dst[i], state->constant) |
+                 blend_bytes(&state->alpha, 3, 1, src[i], value, dst[i], state->constant);
       }
       dst[i] ^= (dst[i] ^ value) & bytes;
    }

@@ -52,7 +52,7 @@ bench_next(uint32_t target[8], uint32_t setup[8], unsigned *rough, unsigned *res
    unsigned index = passes++, randoms = random_passes();
 
    if (abandoned) {
-      for (unsigned i = 0; i < 4; i++)
+      for (unsigned i = 0; i < REGIONS; i++)
          tb_scramble(scene.regions[i].address, scene.regions[i].size);
    }
    if (index == randoms)
@@ -82,7 +82,7 @@ bench_next(uint32_t target[8], uint32_t setup[8], unsigned *rough, unsigned *res
 void
 bench_access(unsigned address, unsigned beats)
 {
-   for (unsigned i = 0; i < 4; i++) {
+   for (unsigned i = 0; i < REGIONS; i++) {
       uint32_t offset = address - scene.regions[i].address;
 
       if (offset < scene.regions[i].size && offset + 8 * beats <= scene.regions[i].size)
@@ -103,7 +103,8 @@ void
 bench_done(unsigned clocks, unsigned warps, unsigned tiles)
 {
    static const char *const differs[] = {"colour differs", "depth differs",
-                                         "the colour map differs", "the depth map differs"};
+                                         "the colour map differs", "the depth map differs",
+                                         "the counts differ"};
    bool ok = expect(!mock_counts.errors, "a protocol error");
 
    ok &= expect(mock_finished(), "done came early");
@@ -111,7 +112,7 @@ bench_done(unsigned clocks, unsigned warps, unsigned tiles)
    ok &= expect(mock_counts.rtl_quads == mock_counts.model_quads, "other quads were shaded");
    ok &= expect(warps == mock_counts.warps, "warps were miscounted");
    ok &= expect(tiles == tb_model_mem.counters[TSR_COUNTER_TILES], "other tiles were stored");
-   for (unsigned i = 0; i < 4; i++)
+   for (unsigned i = 0; i < REGIONS; i++)
       ok &= expect(tb_same(scene.regions[i].address, scene.regions[i].size), differs[i]);
 
    if (steady) {

@@ -81,6 +81,7 @@ random_state(struct tsr_fragment_state *state, unsigned late_chance)
    state->blend.colour = random_equation();
    state->blend.alpha = random_equation();
    state->blend.write_mask = chance(60) ? 15 : chance(25) ? 0 : tb_below(16);
+   state->blend.logic_flip = chance(30) ? tb_below(16) : 0;
    state->blend.constant = tb_random();
    state->zs.front = random_stencil();
    state->zs.back = random_stencil();
@@ -88,14 +89,15 @@ random_state(struct tsr_fragment_state *state, unsigned late_chance)
    state->zs.depth_write = chance(60);
    state->zs.late = chance(late_chance);
    state->zs.shader_depth = chance(40);
+   state->zs.query = chance(70) ? tb_below(TSR_QUERIES) : 0;
 }
 
-/* Puts something in its own quarter of the bench's memory, with any top address bits. */
+/* Puts something in its own part of the bench's memory, with any top address bits. */
 static uint32_t
 place(struct scene *scene, unsigned index, uint32_t size, uint32_t alignment)
 {
    uint32_t address =
-      tb_below(255) * TB_MEMORY_SIZE + index * (TB_MEMORY_SIZE / 4) + tb_below(1 << 20);
+      tb_below(255) * TB_MEMORY_SIZE + index * (TB_MEMORY_SIZE / REGIONS) + tb_below(1 << 20);
 
    scene->regions[index] = (struct region){address - address % alignment, size};
    tb_scramble(scene->regions[index].address, size);
@@ -126,6 +128,7 @@ place_all(struct scene *scene)
    target->zs = place_image(scene, 1, target->zs_layout, 4, &target->zs_stride);
    target->colour_map = place(scene, 2, TSR_CLEAR_MAP_BYTES, TSR_CLEAR_MAP_BYTES);
    target->zs_map = place(scene, 3, TSR_CLEAR_MAP_BYTES, TSR_CLEAR_MAP_BYTES);
+   scene->pass.setup.counts = place(scene, 4, 4 * TSR_QUERIES, TSR_CLEAR_MAP_BYTES);
 }
 
 static struct tsr_image_ops
@@ -210,6 +213,8 @@ scene_random(struct scene *scene)
       target->colour_map = 0;
    if (chance(25))
       target->zs_map = 0;
+   if (chance(25))
+      scene->pass.setup.counts = 0;
 
    scene->pass.setup.colour_ops = random_ops();
    scene->pass.setup.zs_ops = random_ops();

@@ -5,6 +5,7 @@
 #include "tile.h"
 
 #define MAX_DRAWS 16
+#define REGIONS   5
 
 /* As the gateware's token_e. */
 enum token_kind {
@@ -31,7 +32,7 @@ struct region {
 
 struct scene {
    struct tsr_model_pass pass;
-   struct region regions[4];
+   struct region regions[REGIONS];
    struct tsr_model_draw draws[MAX_DRAWS];
    struct token *tokens;
    unsigned count;
