@@ -5,6 +5,8 @@
 BOARD ?= ecpix5
 SOC_MHZ ?= 75
 MODE ?= 800x600
+BOARD_SEED ?= 1
+PIXEL_KHZ := $(if $(filter 640x480,$(MODE)),25175,$(if $(filter 1280x720,$(MODE)),74250,40000))
 
 BOARDS := $(patsubst boards/%/board.py,%,$(wildcard boards/*/board.py))
 ifeq ($(filter $(BOARD),$(BOARDS)),)
@@ -79,6 +81,32 @@ board_sources = build/%/board.v build/%/board_rom.init $(wildcard boards/soc/*.s
 build/%/netlist.json: $(board_sources) $(wildcard gateware/*/*.sv gateware/spec/*.toml) | gen yosys cpu
 	$(call say,YOSYS)
 	$(Q)SYNTH_DIR=$(@D) SYNTH_READ='$(call read_board,$(@D))' scripts/synth board
+
+board_clocks := *=$(SOC_MHZ) *gpu*=$(CLOCK_MHZ) *pix*=$(PIXEL_KHZ)e-3 *pix5x*=$(PIXEL_KHZ)e-3
+
+# $(call lay_out,DEVICE-OPTIONS). The reports outlive a miss, to show where it is.
+lay_out = scripts/place-and-route $(@D) $(BOARD_SEED) '$(board_clocks)' $1 \
+	--package $$(<$(@D)/package) --json $< --lpf $(@D)/board.lpf --timing-allow-fail \
+	--report $@ --log $(@:.json=.log) --quiet
+
+build/%/report.json: build/%/netlist.json $(LAYOUT_TOOLS) $(wildcard tools/layout/*.py)
+	$(call say,NEXTPNR)
+	$(Q)rm -f $(@D)/board.bit
+	$(Q)$(call lay_out,--um5g-85k --textcfg $(@D)/board.config)
+
+build/%/report-plain.json: build/%/netlist.json build/%/report.json
+	$(call say,NEXTPNR)
+	$(Q)$(call lay_out,--85k --speed 8)
+
+build/%/board.bit: build/%/report.json build/%/report-plain.json | python
+	$(Q)python3 boards/timing.py --mhz $(SOC_MHZ) --mhz $(CLOCK_MHZ) $^
+	$(call say,ECPPACK)
+	$(Q)ecppack --compress --freq 38.8 $(@D)/board.config $@
+
+bitstream: build/$(BOARD)/board.bit ## Build BOARD's bitstream; a missed clock fails it
+
+flash: ## Write BOARD's bitstream to its flash; LOADER= replaces openFPGALoader's options
+	$(Q)scripts/flash build/$(BOARD) $(LOADER)
 
 .PHONY: soc-area
 soc-area: $(subst %,$(BOARD),$(board_sources)) | gen yosys cpu ## Synthesise BOARD without the GPU, for its area

@@ -8,8 +8,9 @@
 #include "steps.h"
 #include "tsr_target.h"
 
-/* Three frames. */
-#define FRAME_US 50000
+/* More than a frame, and more than its vertical blanking. */
+#define FRAME_US    50000
+#define BLANKING_US 1500
 
 /* The visible size, the start and end of sync, and the total. */
 struct axis {
@@ -84,13 +85,15 @@ expected_crc(void)
    return crc;
 }
 
-/* Checks the first frame to end from now on, and that none has gone wrong since the mode was set. */
+/* Checks the frame that ends at that blank from now, and that none has gone wrong before it. */
 static const char *
-check_frame(void)
+check_frame(unsigned blanks)
 {
-   gpu_write(TSR_REG_DISPLAY_IRQ_STATUS, TSR_DISPLAY_IRQ_VBLANK_MASK);
-   if (!await_display(TSR_DISPLAY_IRQ_VBLANK_MASK))
-      return "there is no vertical blank: the pixel clock's PLL is not running";
+   while (blanks--) {
+      gpu_write(TSR_REG_DISPLAY_IRQ_STATUS, TSR_DISPLAY_IRQ_VBLANK_MASK);
+      if (!await_display(TSR_DISPLAY_IRQ_VBLANK_MASK))
+         return "there is no vertical blank: the pixel clock's PLL is not running";
+   }
 
    const uint32_t status = gpu_read(TSR_REG_DISPLAY_IRQ_STATUS);
    const uint32_t crc = gpu_read(TSR_REG_DISPLAY_CRC);
@@ -139,7 +142,7 @@ step_pattern(void)
    /* It starts at a vertical blank, with no frame behind it. */
    await_display(TSR_DISPLAY_IRQ_VBLANK_MASK);
 
-   const char *problem = check_frame();
+   const char *problem = check_frame(1);
 
    if (!problem && link_request(TSR_MONITOR_STATUS, 0, 0, 0) & TSR_MONITOR_HDMI_FAILED)
       return "the picture reaches the pins, but the HDMI transmitter does not answer on I2C";
@@ -168,7 +171,7 @@ find_picture(const struct tsr_capture_step *job, struct tsr_image *picture)
    return found;
 }
 
-/* Shows each picture as a program would, so that the next job competes with its scan-out. */
+/* Each picture is on the screen while it is drawn, so that its job competes with scan-out. */
 const char *
 step_replay(void)
 {
@@ -183,23 +186,25 @@ step_replay(void)
       if (step->type != TSR_CAPTURE_JOB)
          continue;
 
+      const void *pixels = find_picture(step, &picture);
+
+      if (pixels) {
+         last_job = step;
+         mirror_sync();
+         show(&picture, pixels);
+         link_request(TSR_MONITOR_AWAIT, GPU_BASE + TSR_REG_ID, BLANKING_US, 0);
+      }
+
       const char *problem = mirror_run(step->address, step->size, TSR_MONITOR_AWAIT, &cycles);
 
       if (problem)
          return cause("%s, in frame %u: a clock may be too fast", problem, frame);
       printf("# frame %u: a job of %u cycles\n", frame, cycles);
-
-      const void *pixels = find_picture(step, &picture);
-
-      if (pixels) {
-         last_job = step;
-         show(&picture, pixels);
-      }
    }
 
    if (!last_job)
       errx(2, "the capture draws no %ux%u picture to show", mode->h.visible, mode->v.visible);
-   return check_frame();
+   return check_frame(2);
 }
 
 /* Draws the picture again and again, for two of the display's frames, against the CPU's worst. */
@@ -217,5 +222,5 @@ step_load(void)
    } while (gpu_read(TSR_REG_DISPLAY_FRAMES) - start < 2);
 
    printf("# against the CPU, the last job takes %u cycles\n", cycles);
-   return check_frame();
+   return check_frame(1);
 }

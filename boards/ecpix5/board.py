@@ -33,5 +33,5 @@ BOARD = Board(
     dram=MT41K256M16,
     add_video=add_video,
     tmds=False,
-    loader="ecpix5",
+    loader="--board ecpix5",
 )

@@ -40,7 +40,7 @@ def write_gateware(soc: System, folder: Path) -> None:
 
     package = toolchain.nextpnr_ecp5_parse_device(soc.platform.device)[3]
     (folder / "package").write_text(package)
-    (folder / "loader").write_text(soc.board.loader)
+    (folder / "loader").write_text(f"{soc.board.loader}\n")
 
 
 def main() -> None:

@@ -20,7 +20,7 @@ class Board:
     dram: Any  # a class of litedram.modules
     add_video: Callable[[Any], Any]  # gives the SoC a PHY, and returns its sink
     tmds: bool  # the PHY needs the domain `pix5x`
-    loader: str  # openFPGALoader's name for the board
+    loader: str  # openFPGALoader's options
 
 
 def load_board(name: str) -> Board:

@@ -23,5 +23,5 @@ BOARD = Board(
     dram=MT41K256M16,  # the lower half of a larger chip works the same
     add_video=add_video,
     tmds=True,
-    loader="ulx4m_dfu",
+    loader="--dfu --vid 0x1d50 --pid 0x614b --altsetting 0",
 )

@@ -1,0 +1,51 @@
+# SPDX-License-Identifier: MIT
+"""Fails unless nextpnr's reports show that every clock of a board is constrained, and met."""
+
+import argparse
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+# What nextpnr assumes of a clock that it was told nothing about.
+UNCONSTRAINED_MHZ = 12
+
+
+def check(report: dict[str, Any], needed: list[float]) -> Iterator[tuple[bool, str]]:
+    constraints = []
+    for net, clock in sorted(report["fmax"].items()):
+        name, achieved, wanted = (
+            net.removeprefix("$glbnet$"),
+            clock["achieved"],
+            clock["constraint"],
+        )
+        constraints.append(round(wanted, 1))
+        if round(wanted) == UNCONSTRAINED_MHZ:
+            yield False, f"{name} has no constraint"
+        else:
+            yield achieved >= wanted, f"{name} closes at {achieved:.1f} MHz, for {wanted:.1f}"
+    for mhz in needed:
+        if round(mhz, 1) in constraints:
+            constraints.remove(round(mhz, 1))
+        else:
+            yield False, f"a clock of {mhz:g} MHz was not timed"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("reports", type=Path, nargs="+")
+    parser.add_argument("--mhz", type=float, action="append", default=[], help="a clock to expect")
+    args = parser.parse_args()
+
+    status = 0
+    for path in args.reports:
+        print(f"# {path}")
+        for ok, text in check(json.loads(path.read_text(encoding="utf-8")), args.mhz):
+            print("ok" if ok else "not ok", text)
+            status |= not ok
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())
