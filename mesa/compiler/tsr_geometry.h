@@ -37,6 +37,9 @@ tsr_snap_bias(unsigned axis)
 
 #define TSR_CLIP_PLANES 6
 
+/* The least step of a vertex, by which an aliased line is moved back along its major axis. */
+#define TSR_LINE_NUDGE (1.0 / (1 << TSR_SUBPIXEL_BITS))
+
 struct tsr_shaded_vertex {
    nir_def *position;
    nir_def *outputs[VARYING_SLOT_MAX][4]; /* NULL where not written */

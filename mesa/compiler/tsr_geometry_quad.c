@@ -57,20 +57,59 @@ plane_between(nir_builder *b, nir_def *along, nir_def *start, nir_def *end)
    return nir_vector_insert_imm(b, plane, nir_fadd(b, nir_channel(b, plane, 2), start), 2);
 }
 
-/* A smooth line is a rectangle. Its ends move outwards by `reach`. */
-static nir_def *
-smooth_side(nir_builder *b, nir_def *direction, nir_def **reach)
+/* A line's corners, as offsets from its ends: the two at its start, then the two at its end. */
+struct line_shape {
+   nir_def *offsets[2][2];
+   nir_def *direction; /* as TSR_SHAPE_X and TSR_SHAPE_Y */
+   nir_def *negative;
+};
+
+/* A smooth line is a rectangle. */
+static struct line_shape
+smooth_line(nir_builder *b, nir_def *delta)
 {
+   nir_def *direction = nir_fmul(b, delta, nir_frsq(b, nir_fdot(b, delta, delta)));
+   nir_def *normal =
+      nir_vec2(b, nir_fneg(b, nir_channel(b, direction, 1)), nir_channel(b, direction, 0));
    nir_def *half =
       nir_fadd_imm(b, nir_fmul_imm(b, tsr_draw_param(b, line_width, 1), 0.5), TSR_SMOOTH_MARGIN);
+   nir_def *side = nir_fmul(b, normal, half),
+           *reach = nir_fmul_imm(b, direction, TSR_SMOOTH_MARGIN);
+   nir_def *right = nir_fsub(b, reach, side), *left = nir_fadd(b, reach, side);
 
-   *reach = nir_fmul_imm(b, direction, TSR_SMOOTH_MARGIN);
-   return nir_fmul(
-      b, nir_vec2(b, nir_fneg(b, nir_channel(b, direction, 1)), nir_channel(b, direction, 0)),
-      half);
+   return (struct line_shape){
+      {{nir_fneg(b, left), nir_fneg(b, right)}, {right, left}}, direction, nir_imm_false(b)};
 }
 
-/* An aliased line is a parallelogram, as wide as the line along the minor axis. */
+/*
+ * An aliased line is a parallelogram, as wide as the line along the minor axis.
+ * It is moved back by TSR_LINE_NUDGE, so that it has the pixel whose centre it
+ * starts on and not the one it ends on, whichever way it runs.
+ */
+static struct line_shape
+aliased_line(nir_builder *b, nir_def *delta)
+{
+   nir_def *dx = nir_channel(b, delta, 0), *dy = nir_channel(b, delta, 1);
+   nir_def *x_major = nir_fge(b, nir_fabs(b, dx), nir_fabs(b, dy));
+   nir_def *falls = nir_flt_imm(b, nir_bcsel(b, x_major, dx, dy), 0.0);
+   nir_def *nudge =
+      nir_bcsel(b, falls, nir_imm_float(b, TSR_LINE_NUDGE), nir_imm_float(b, -TSR_LINE_NUDGE));
+   nir_def *sign = nir_fmul_imm(b, nudge, -1 / TSR_LINE_NUDGE), *zero = nir_imm_float(b, 0.0);
+   nir_def *half = nir_fmul_imm(b, tsr_draw_param(b, line_width, 1), 0.5), *sides[2];
+
+   for (unsigned i = 0; i < 2; i++) {
+      nir_def *minor = i ? half : nir_fneg(b, half);
+
+      sides[i] = nir_bcsel(b, x_major, nir_vec2(b, nudge, minor), nir_vec2(b, minor, nudge));
+   }
+
+   return (struct line_shape){
+      {{sides[0], sides[1]}, {sides[0], sides[1]}},
+      nir_bcsel(b, x_major, nir_vec2(b, sign, zero), nir_vec2(b, zero, sign)),
+      nir_ieq(b, x_major, falls),
+   };
+}
+
 void
 tsr_push_line(struct tsr_geometry *g, nir_def *start, nir_def *end, nir_def *stipple,
               struct tsr_polygon *p)
@@ -86,53 +125,33 @@ tsr_push_line(struct tsr_geometry *g, nir_def *start, nir_def *end, nir_def *sti
       z[i] = tsr_window_depth(b, nir_channel(b, ends[i].ndc, 2));
    }
 
-   nir_def *from = ends[0].snapped, *to = ends[1].snapped, *delta = nir_fsub(b, to, from);
-   nir_def *dx = nir_channel(b, delta, 0), *dy = nir_channel(b, delta, 1);
-   nir_def *length_squared = nir_fdot(b, delta, delta), *zero = nir_imm_float(b, 0.0);
-   nir_def *direction, *side, *back_to_start;
-
-   if (g->key->line_smooth) {
-      nir_def *reach;
-
-      direction = nir_fmul(b, delta, nir_frsq(b, length_squared));
-      side = smooth_side(b, direction, &reach);
-      from = nir_fsub(b, from, reach);
-      to = nir_fadd(b, to, reach);
-      back_to_start = nir_fadd(b, side, reach);
-      p->negative = nir_imm_false(b);
-   } else {
-      nir_def *x_major = nir_fge(b, nir_fabs(b, dx), nir_fabs(b, dy));
-      nir_def *half = nir_fmul_imm(b, tsr_draw_param(b, line_width, 1), 0.5);
-
-      direction = nir_bcsel(b, x_major, nir_vec2(b, nir_fsign(b, dx), zero),
-                            nir_vec2(b, zero, nir_fsign(b, dy)));
-      side = nir_bcsel(b, x_major, nir_vec2(b, zero, half), nir_vec2(b, half, zero));
-      back_to_start = side;
-      p->negative = nir_flt_imm(b, nir_bcsel(b, x_major, dx, nir_fneg(b, dy)), 0.0);
-   }
-
+   nir_def *delta = nir_fsub(b, ends[1].snapped, ends[0].snapped);
+   nir_def *length_squared = nir_fdot(b, delta, delta);
+   const struct line_shape line =
+      g->key->line_smooth ? smooth_line(b, delta) : aliased_line(b, delta);
    nir_def *corners[] = {
-      nir_fsub(b, from, side),
-      nir_fsub(b, to, side),
-      nir_fadd(b, to, side),
-      nir_fadd(b, from, side),
+      nir_fadd(b, ends[0].snapped, line.offsets[0][0]),
+      nir_fadd(b, ends[1].snapped, line.offsets[1][0]),
+      nir_fadd(b, ends[1].snapped, line.offsets[1][1]),
+      nir_fadd(b, ends[0].snapped, line.offsets[0][1]),
    };
 
    push_visible_quad(b, p, corners, nir_iand(b, inside, nir_fgt_imm(b, length_squared, 0.0)));
 
    nir_def *shape[TSR_SHAPE_WORDS] = {
-      [TSR_SHAPE_X] = nir_channel(b, direction, 0),
-      [TSR_SHAPE_Y] = nir_channel(b, direction, 1),
+      [TSR_SHAPE_X] = nir_channel(b, line.direction, 0),
+      [TSR_SHAPE_Y] = nir_channel(b, line.direction, 1),
       [TSR_SHAPE_STIPPLE] = stipple,
-      [TSR_SHAPE_SIZE] = nir_fdot(b, delta, direction),
+      [TSR_SHAPE_SIZE] = nir_fdot(b, delta, line.direction),
    };
 
    nir_store_var(b, g->shape, nir_vec(b, shape, TSR_SHAPE_WORDS), ~0);
 
    nir_def *gradient = nir_fmul(b, delta, nir_frcp(b, length_squared));
    nir_def *along = nir_vec3(b, nir_channel(b, gradient, 0), nir_channel(b, gradient, 1),
-                             nir_fneg(b, nir_fdot(b, gradient, back_to_start)));
+                             nir_fdot(b, gradient, line.offsets[0][0]));
 
+   p->negative = line.negative;
    p->z = plane_between(b, along, z[0], z[1]);
    p->planes[TSR_PLANE_Q] = plane_between(b, along, ends[0].q, ends[1].q);
    p->planes[TSR_PLANE_U] =

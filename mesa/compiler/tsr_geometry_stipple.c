@@ -29,8 +29,10 @@ segment_length(struct tsr_geometry *g, nir_def *from, nir_def *to)
    if (g->key->line_smooth)
       return nir_fsqrt(b, nir_fdot(b, delta, delta));
 
-   nir_def *centres = nir_fabs(b, nir_fsub(b, nir_fceil(b, nir_fadd_imm(b, to, -0.5)),
-                                           nir_fceil(b, nir_fadd_imm(b, from, -0.5))));
+   nir_def *shift =
+      nir_fadd_imm(b, nir_fmul_imm(b, nir_fsign(b, nir_fsub(b, from, to)), TSR_LINE_NUDGE), -0.5);
+   nir_def *centres = nir_fabs(
+      b, nir_fsub(b, nir_fceil(b, nir_fadd(b, to, shift)), nir_fceil(b, nir_fadd(b, from, shift))));
 
    return nir_bcsel(b, nir_fge(b, nir_channel(b, delta, 0), nir_channel(b, delta, 1)),
                     nir_channel(b, centres, 0), nir_channel(b, centres, 1));

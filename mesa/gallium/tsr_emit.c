@@ -10,8 +10,8 @@
 #define UNIFORM_ALIGNMENT        16
 #define FRAGMENT_STATE_ALIGNMENT 64
 
-/* The least difference that 24 bits of depth resolve, doubled to outweigh rounding in FP32. */
-#define DEPTH_UNIT 0x1p-23f
+/* The least difference that 24 bits of depth resolve, times four to outweigh rounding in FP32. */
+#define DEPTH_UNIT 0x1p-22f
 
 #define FRAGMENT_STATE                                                                             \
    (TSR_DIRTY_FRAGMENT_PROGRAM | TSR_DIRTY_FRAGMENT_CONSTANTS | TSR_DIRTY_FRAGMENT_TEXTURES |      \

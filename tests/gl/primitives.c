@@ -237,6 +237,24 @@ lines(void)
    check("lines", 2);
 }
 
+/* A line between two centres has its first pixel and not its last, whichever way it runs. */
+static void
+line_ends(void)
+{
+   for (int i = 0; i < 9; i++) {
+      const int x = 5 + 9 * i, dx = i % 3 - 1, dy = i / 3 - 1;
+      const struct vertex v[] = {
+         vertex_at((float)x + 0.5f, 20.5f, 0.5f, RED),
+         vertex_at((float)(x + 3 * dx) + 0.5f, (float)(20 + 3 * dy) + 0.5f, 0.5f, RED),
+      };
+
+      draw(GL_LINES, v, 2);
+      for (int step = 0; step < 3 && (dx || dy); step++)
+         expected[20 + step * dy][x + step * dx].colour = RED;
+   }
+   check("lines-ends", 0);
+}
+
 static void
 line_outlines(void)
 {
@@ -316,6 +334,7 @@ const struct test_case primitive_cases[] = {
    {"indices-base-vertex", base_vertex},
    {"points", points},
    {"lines", lines},
+   {"lines-ends", line_ends},
    {"lines-outlines", line_outlines},
    {"culling", culling},
    {"scissor-and-viewport", scissor_and_viewport},
