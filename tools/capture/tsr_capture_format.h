@@ -32,6 +32,7 @@ enum tsr_capture_type {
    TSR_CAPTURE_DATA,   /* bytes within a buffer, as a zlib stream */
    TSR_CAPTURE_JOB,    /* commands to run */
    TSR_CAPTURE_END,
+   TSR_CAPTURE_NOTE, /* lines of text, which a replay ignores */
 };
 
 struct tsr_capture_record {

@@ -7,6 +7,7 @@
  * Whole jobs are run too, because a later draw may sample what they rendered.
  */
 
+#include <ctype.h>
 #include <err.h>
 #include <getopt.h>
 #include <stdlib.h>
@@ -38,6 +39,9 @@ struct listing {
    /* The pass that has been reached. */
    struct tsr_cmd_target target;
    struct tsr_cmd_begin begin;
+
+   /* The dispatches that start the job. They finish uniform tables, so a probe needs them first. */
+   uint32_t preamble, preamble_size;
 
    /* The fragment states of the draw that has been reached. */
    uint32_t states[MAX_STATES];
@@ -115,6 +119,11 @@ decode_primitives(struct listing *listing, const uint8_t *draw)
    if (!heap)
       return;
 
+   if (listing->preamble_size)
+      tsr_host_run(listing->decoder.player.space, listing->preamble, listing->preamble_size,
+                   &result);
+   listing->preamble_size = 0;
+
    /* In a heap of zeros each list ends at its first zero. Without images no memory changes. */
    memset(heap, 0, heap_size);
    target.has_colour = target.has_zs = false;
@@ -149,6 +158,8 @@ decode_command(struct listing *listing, const uint8_t *bytes)
       tsr_decode_check(tsr_cmd_run_unpack(bytes, &run), 4);
       tsr_cmd_run_print(stdout, &run, 4);
       tsr_decode_shader(&listing->decoder, &run.shader, 4);
+      if (run.command == TSR_COMMAND_DISPATCH && !listing->target.command)
+         listing->preamble_size += COMMAND_BYTES;
       if (run.command == TSR_COMMAND_DRAW && listing->target.command && listing->begin.command)
          decode_primitives(listing, bytes);
       break;
@@ -168,6 +179,8 @@ decode_job(struct listing *listing, const struct tsr_capture_step *job)
    struct tsr_host_result result;
 
    listing->target.command = listing->begin.command = 0;
+   listing->preamble = job->address;
+   listing->preamble_size = 0;
    for (uint32_t offset = 0; offset < job->size; offset += COMMAND_BYTES) {
       const uint8_t *bytes =
          tsr_decode_fetch(&listing->decoder, job->address + offset, COMMAND_BYTES, 2);
@@ -200,6 +213,10 @@ decode_capture(struct listing *listing, const struct tsr_capture *capture)
          printf("buffer at 0x%08x: %u bytes, flags 0x%x\n", step->address, step->size, step->value);
       } else if (step->type == TSR_CAPTURE_DATA) {
          printf("data at 0x%08x: %u bytes\n", step->address, step->size);
+      } else if (step->type == TSR_CAPTURE_NOTE) {
+         /* It names a process, which chose that name itself. */
+         for (const uint8_t *c = step->data; *c; c++)
+            putchar(isprint(*c) || *c == '\n' ? *c : '?');
       } else {
          printf("job %u: %u commands\n", jobs++, step->size / COMMAND_BYTES);
          ok &= decode_job(listing, step);

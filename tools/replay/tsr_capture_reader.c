@@ -67,6 +67,7 @@ check_record(const struct tsr_capture *capture, const struct tsr_capture_record 
    switch (record->type) {
    case TSR_CAPTURE_FRAME:
    case TSR_CAPTURE_END:
+   case TSR_CAPTURE_NOTE:
       return NULL;
    case TSR_CAPTURE_BUFFER:
       if (!record->address || !record->size || (record->address | record->size) % TSR_PAGE_SIZE ||
@@ -103,6 +104,9 @@ add_step(struct tsr_capture *capture, const struct tsr_capture_record *record, c
          free(step.data);
          return "its data does not decompress";
       }
+   } else if (step.type == TSR_CAPTURE_NOTE &&
+              !(step.data = (uint8_t *)strndup(stored, record->stored))) {
+      err(TSR_EXIT_INPUT, NULL);
    }
 
    struct tsr_capture_step *steps = reallocarray(capture->steps, capture->count + 1, sizeof(step));
