@@ -31,8 +31,7 @@ static bool tsr_axis_valid(int visible, int sync_start, int sync_end, int total)
 	       sync_start < sync_end && sync_end < total && total <= TSR_MAX_TOTAL;
 }
 
-static enum drm_mode_status tsr_crtc_mode_valid(struct drm_crtc *crtc,
-						const struct drm_display_mode *mode)
+enum drm_mode_status tsr_crtc_mode_valid(struct drm_crtc *crtc, const struct drm_display_mode *mode)
 {
 	if (mode->flags & DRM_MODE_FLAG_INTERLACE)
 		return MODE_NO_INTERLACE;
@@ -278,7 +277,7 @@ static int tsr_crtc_set_crc_source(struct drm_crtc *crtc, const char *source)
 {
 	struct tsr_device *tdev = to_tsr_device(crtc->dev);
 	bool enable = source;
-	int ret;
+	int ret, idx;
 
 	if (enable == tdev->display.crc_enabled)
 		return 0;
@@ -292,9 +291,14 @@ static int tsr_crtc_set_crc_source(struct drm_crtc *crtc, const char *source)
 	}
 
 	guard(spinlock_irq)(&crtc->dev->event_lock);
-	tsr_write(tdev, TSR_REG_DISPLAY_CRC_ENABLE, enable);
-	tdev->display.crc_start = tsr_read(tdev, TSR_REG_DISPLAY_FRAMES);
 	tdev->display.crc_enabled = enable;
+
+	/* The file of CRCs can be closed after the device has gone. */
+	if (drm_dev_enter(crtc->dev, &idx)) {
+		tsr_write(tdev, TSR_REG_DISPLAY_CRC_ENABLE, enable);
+		tdev->display.crc_start = tsr_read(tdev, TSR_REG_DISPLAY_FRAMES);
+		drm_dev_exit(idx);
+	}
 	return 0;
 }
 
@@ -331,14 +335,19 @@ int tsr_crtc_init(struct tsr_device *tdev)
 		return ret;
 	drm_crtc_helper_add(&display->crtc, &tsr_crtc_helper_funcs);
 	tdev->drm.max_vblank_count = U32_MAX;
+	return 0;
+}
 
-	/* Firmware may have left a picture on the screen. */
+/* Sets the display engine up, switched off, whatever firmware or a loss of power left in it. */
+void tsr_crtc_start(struct tsr_device *tdev)
+{
+	struct tsr_display *display = &tdev->display;
+
 	tsr_write(tdev, TSR_REG_DISPLAY_IRQ_ENABLE, 0);
 	tsr_crtc_stop(tdev);
 
 	tsr_write(tdev, TSR_REG_DISPLAY_PAGE_TABLE, display->vm.root.dma);
-	tsr_write(tdev, TSR_REG_DISPLAY_CRC_ENABLE, 0);
+	tsr_write(tdev, TSR_REG_DISPLAY_CRC_ENABLE, display->crc_enabled);
 	tsr_write(tdev, TSR_REG_DISPLAY_IRQ_STATUS, ~0);
 	tsr_write(tdev, TSR_REG_DISPLAY_IRQ_ENABLE, TSR_DISPLAY_IRQS);
-	return 0;
 }

@@ -2,8 +2,6 @@
 /* Puts faults and counters into words: in the log, a device core dump and debugfs. */
 
 #include <linux/bitfield.h>
-#include <linux/devcoredump.h>
-#include <linux/vmalloc.h>
 
 #include <drm/drm_debugfs.h>
 #include <drm/drm_print.h>
@@ -12,9 +10,13 @@
 #include "tsr_device.h"
 #include "tsr_sched.h"
 
-static void tsr_counters_read(struct tsr_device *tdev, u32 *counters)
+#define TSR_SUMMARY_BYTES 192
+#define TSR_DUMP_INTERVAL (10 * HZ)
+#define TSR_DUMP_BURST	  3
+
+void tsr_counters_read(struct tsr_device *tdev, u32 *counters)
 {
-	for (unsigned int i = 0; i < TSR_COUNTERS; i++)
+	for (unsigned int i = 0; i < DRM_TESSERA_COUNTERS; i++)
 		counters[i] = tsr_read(tdev, TSR_REG_COUNTERS + i * sizeof(*counters));
 }
 
@@ -28,7 +30,7 @@ static void tsr_counters_print(struct drm_printer *p, const u32 *counters)
 		if (name)
 			drm_printf(p, "%s: %u\n", name, counters[i]);
 	}
-	for (; i < TSR_COUNTERS; i++) {
+	for (; i < DRM_TESSERA_COUNTERS; i++) {
 		const char *name = tsr_client_name(i - TSR_COUNTER_BEATS);
 
 		if (name)
@@ -44,12 +46,13 @@ void tsr_report_capture(struct tsr_device *tdev, struct tsr_report *report)
 	tsr_counters_read(tdev, report->counters);
 }
 
-void tsr_report_blame(struct tsr_report *report, const struct tsr_job *job)
+void tsr_report_blame(struct tsr_device *tdev, struct tsr_report *report, const struct tsr_job *job)
 {
 	report->commands = job->commands;
 	report->size = job->size;
 	report->pid = job->pid;
 	strscpy(report->comm, job->comm);
+	report->dump = tsr_dump_capture(tdev, job);
 }
 
 /* The error for the job's fence. */
@@ -90,29 +93,22 @@ static void tsr_report_describe(const struct tsr_report *report, char *text, siz
 	scnprintf(text + n, size - n, ", in the command at 0x%08x", report->command);
 }
 
-static void tsr_report_dump(struct tsr_device *tdev, const struct tsr_report *report,
-			    const char *summary)
+void tsr_report_print(struct drm_printer *p, const struct tsr_report *report)
 {
-	struct drm_print_iterator iter = { .data = vmalloc(PAGE_SIZE), .remain = PAGE_SIZE };
-	struct drm_printer p = drm_coredump_printer(&iter);
+	char summary[TSR_SUMMARY_BYTES];
 
-	if (!iter.data)
-		return;
-
-	drm_printf(&p, "%s\n", summary);
-	drm_printf(&p, "id: 0x%08x\nfault_status: 0x%08x\n", tdev->id, report->status);
-	drm_printf(&p, "commands: 0x%08x\nsize: %u\n", report->commands, report->size);
-	tsr_counters_print(&p, report->counters);
-	dev_coredumpv(tdev->drm.dev, iter.data, PAGE_SIZE - iter.remain, GFP_KERNEL);
+	tsr_report_describe(report, summary, sizeof(summary));
+	drm_printf(p, "%s\nfault_status: 0x%08x\n", summary, report->status);
+	tsr_counters_print(p, report->counters);
 }
 
 void tsr_report_publish(struct tsr_device *tdev, const struct tsr_report *report)
 {
-	char summary[192];
+	char summary[TSR_SUMMARY_BYTES];
 
 	tsr_report_describe(report, summary, sizeof(summary));
 	drm_err_ratelimited(&tdev->drm, "%s\n", summary);
-	tsr_report_dump(tdev, report, summary);
+	tsr_dump_publish(tdev, report);
 }
 
 static int tsr_counters_show(struct seq_file *m, void *data)
@@ -120,7 +116,7 @@ static int tsr_counters_show(struct seq_file *m, void *data)
 	struct drm_debugfs_entry *entry = m->private;
 	struct tsr_device *tdev = to_tsr_device(entry->dev);
 	struct drm_printer p = drm_seq_file_printer(m);
-	u32 counters[TSR_COUNTERS];
+	u32 counters[DRM_TESSERA_COUNTERS];
 
 	tsr_counters_read(tdev, counters);
 	tsr_counters_print(&p, counters);
@@ -128,8 +124,48 @@ static int tsr_counters_show(struct seq_file *m, void *data)
 	return 0;
 }
 
-void tsr_debugfs_init(struct tsr_device *tdev)
+static int tsr_ring_show(struct seq_file *m, void *data)
 {
+	struct drm_debugfs_entry *entry = m->private;
+	struct tsr_device *tdev = to_tsr_device(entry->dev);
+	struct tsr_ring *ring = &tdev->ring;
+	struct tsr_job *job;
+
+	guard(mutex)(&ring->hw_lock);
+	seq_printf(m, "submitted: %u\nfinished: %u\n", ring->seqno, tsr_read(tdev, TSR_REG_FENCE));
+	seq_printf(m, "wipes: %u\nresets: %u\n", ring->wipes, ring->resets);
+	seq_printf(m, "stopped: %d\n", ring->stopped);
+
+	guard(spinlock_irq)(&ring->lock);
+	list_for_each_entry(job, &ring->jobs, link)
+		seq_printf(m, "job %u of %s[%d]: %u bytes at 0x%08x\n", job->seqno, job->comm,
+			   job->pid, job->size, job->commands);
+	return 0;
+}
+
+static int tsr_usage_show(struct seq_file *m, void *data)
+{
+	struct drm_debugfs_entry *entry = m->private;
+	struct tsr_device *tdev = to_tsr_device(entry->dev);
+
+	seq_printf(m, "jobs: %d\n", atomic_read(&tdev->usage.jobs));
+	seq_printf(m, "fences: %u\n", kref_read(&tdev->fences) - 1);
+	seq_printf(m, "mappings: %d\n", atomic_read(&tdev->usage.mappings));
+	seq_printf(m, "pages: %d\n", atomic_read(&tdev->usage.pages));
+	return 0;
+}
+
+static const struct drm_debugfs_info tsr_debugfs_files[] = {
+	{ "counters", tsr_counters_show },
+	{ "ring", tsr_ring_show },
+	{ "usage", tsr_usage_show },
+};
+
+void tsr_debug_init(struct tsr_device *tdev)
+{
+	ratelimit_state_init(&tdev->dump_limit, TSR_DUMP_INTERVAL, TSR_DUMP_BURST);
+	ratelimit_set_flags(&tdev->dump_limit, RATELIMIT_MSG_ON_RELEASE);
+
 	if (IS_ENABLED(CONFIG_DEBUG_FS))
-		drm_debugfs_add_file(&tdev->drm, "counters", tsr_counters_show, NULL);
+		drm_debugfs_add_files(&tdev->drm, tsr_debugfs_files, ARRAY_SIZE(tsr_debugfs_files));
 }

@@ -4,9 +4,11 @@
 
 #include <linux/sched.h>
 
-#define TSR_COUNTERS 32
+#include <drm/tessera_drm.h>
 
+struct drm_printer;
 struct tsr_device;
+struct tsr_dump;
 struct tsr_job;
 
 /**
@@ -19,23 +21,32 @@ struct tsr_job;
  * @size: Their size.
  * @pid: The process that submitted it.
  * @comm: That process's name.
+ * @dump: The job's buffers, or NULL.
  */
 struct tsr_report {
 	u32 status;
 	u32 address;
 	u32 command;
-	u32 counters[TSR_COUNTERS];
+	u32 counters[DRM_TESSERA_COUNTERS];
 	u32 commands;
 	u32 size;
 	pid_t pid;
 	char comm[TASK_COMM_LEN];
+	struct tsr_dump *dump;
 };
 
+void tsr_counters_read(struct tsr_device *tdev, u32 *counters);
+
 void tsr_report_capture(struct tsr_device *tdev, struct tsr_report *report);
-void tsr_report_blame(struct tsr_report *report, const struct tsr_job *job);
+void tsr_report_blame(struct tsr_device *tdev, struct tsr_report *report,
+		      const struct tsr_job *job);
 int tsr_report_errno(const struct tsr_report *report);
+void tsr_report_print(struct drm_printer *p, const struct tsr_report *report);
 void tsr_report_publish(struct tsr_device *tdev, const struct tsr_report *report);
 
-void tsr_debugfs_init(struct tsr_device *tdev);
+struct tsr_dump *tsr_dump_capture(struct tsr_device *tdev, const struct tsr_job *job);
+void tsr_dump_publish(struct tsr_device *tdev, const struct tsr_report *report);
+
+void tsr_debug_init(struct tsr_device *tdev);
 
 #endif

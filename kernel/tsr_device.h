@@ -5,6 +5,7 @@
 #include <linux/io.h>
 #include <linux/kref.h>
 #include <linux/mutex.h>
+#include <linux/ratelimit.h>
 
 #include <drm/drm_device.h>
 #include <drm/gpu_scheduler.h>
@@ -13,6 +14,7 @@
 #include "tsr_regs.h"
 #include "tsr_ring.h"
 #include "tsr_vm.h"
+#include "tsr_wipe.h"
 
 /**
  * struct tsr_device - A GPU and its display engine
@@ -20,17 +22,26 @@
  * @regs: The register window.
  * @id: The ID register.
  * @coherent: Whether the GPU's accesses snoop the CPU's caches.
+ * @fences: Held by the binding and by each fence. Holds @drm.
+ * @fences_gone: Lets @drm go.
  * @ring: The hardware's queue.
  * @sched: Feeds @ring.
  * @sched_wq: Runs all of the scheduler's work, one item at a time.
- * @jobs: How many jobs exist, which the scheduler must outlive.
+ * @wipe: Runs between the jobs of two files.
  * @display: The display engine.
+ * @dump_limit: Limits how often a fault is dumped.
+ * @usage: How many of each thing exist, for debugfs.
+ * @usage.jobs: Jobs.
+ * @usage.mappings: Buffers, once for each address space that they are in.
+ * @usage.pages: Pages of page tables, and the ring's.
  */
 struct tsr_device {
 	struct drm_device drm;
 	void __iomem *regs;
 	u32 id;
 	bool coherent;
+	struct kref fences;
+	struct work_struct fences_gone;
 
 	/** @vm_lock: Guards every address space, and each buffer's list of mappings. */
 	struct mutex vm_lock;
@@ -38,27 +49,36 @@ struct tsr_device {
 
 	struct drm_gpu_scheduler sched;
 	struct workqueue_struct *sched_wq;
-	atomic_t jobs;
+	struct tsr_wipe wipe;
 
 	struct tsr_display display;
+
+	struct ratelimit_state dump_limit;
+	struct {
+		atomic_t jobs, mappings, pages;
+	} usage;
 };
 
 /**
  * struct tsr_file - An open file, which lasts until its jobs are gone too
  * @ref: Held by the DRM file and by each job.
+ * @id: Its drm-client-id, which is never 0 and never used again.
  * @vm: Its address space.
  * @entity: Its queue of jobs.
  * @faults: How many of its jobs have faulted or hung.
  * @busy_ns: How long its jobs have run. Guarded by &tsr_ring.lock.
+ * @counters: The sums for its counted jobs. Guarded likewise.
  */
 struct tsr_file {
 	struct kref ref;
+	u64 id;
 	struct tsr_vm vm;
 	struct drm_sched_entity entity;
 	/** @submit_lock: Keeps jobs in the order of their fences on the way to @entity. */
 	struct mutex submit_lock;
 	atomic_t faults;
 	u64 busy_ns;
+	u64 counters[DRM_TESSERA_COUNTERS];
 };
 
 static inline struct tsr_device *to_tsr_device(struct drm_device *drm)
@@ -83,6 +103,7 @@ int tsr_probe(struct device *dev, void __iomem *regs, int irq);
 void tsr_remove(struct device *dev);
 void tsr_shutdown(struct device *dev);
 
+extern const struct dev_pm_ops tsr_pm_ops;
 extern struct platform_driver tsr_platform_driver;
 extern struct pci_driver tsr_pci_driver;
 

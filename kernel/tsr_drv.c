@@ -11,6 +11,7 @@
 #include <linux/dma-mapping.h>
 #include <linux/interrupt.h>
 #include <linux/module.h>
+#include <linux/nospec.h>
 #include <linux/pci.h>
 #include <linux/platform_device.h>
 
@@ -20,11 +21,13 @@
 #include <drm/drm_file.h>
 #include <drm/drm_ioctl.h>
 #include <drm/drm_managed.h>
+#include <drm/drm_modeset_helper.h>
 #include <drm/drm_print.h>
 #include <drm/tessera_drm.h>
 
 #include "tsr_debug.h"
 #include "tsr_device.h"
+#include "tsr_fence.h"
 #include "tsr_gem.h"
 #include "tsr_sched.h"
 
@@ -48,6 +51,7 @@ static int tsr_open(struct drm_device *drm, struct drm_file *file)
 		goto err_vm;
 
 	kref_init(&tfile->ref);
+	tfile->id = file->client_id;
 	mutex_init(&tfile->submit_lock);
 	file->driver_priv = tfile;
 	return 0;
@@ -96,18 +100,26 @@ static void tsr_show_fdinfo(struct drm_printer *p, struct drm_file *file)
 
 static int tsr_ioctl_get_param(struct drm_device *drm, void *data, struct drm_file *file)
 {
+	struct tsr_device *tdev = to_tsr_device(drm);
 	struct drm_tessera_get_param *args = data;
 	struct tsr_file *tfile = file->driver_priv;
+	u32 counter;
 
 	if (args->pad)
 		return -EINVAL;
 
 	switch (args->param) {
 	case DRM_TESSERA_PARAM_ID:
-		args->value = to_tsr_device(drm)->id;
+		args->value = tdev->id;
 		return 0;
 	case DRM_TESSERA_PARAM_FAULTS:
 		args->value = atomic_read(&tfile->faults);
+		return 0;
+	case DRM_TESSERA_PARAM_COUNTER ... DRM_TESSERA_PARAM_COUNTER + DRM_TESSERA_COUNTERS - 1:
+		counter = array_index_nospec(args->param - DRM_TESSERA_PARAM_COUNTER,
+					     DRM_TESSERA_COUNTERS);
+		scoped_guard(spinlock_irq, &tdev->ring.lock)
+			args->value = tfile->counters[counter];
 		return 0;
 	default:
 		return -EINVAL;
@@ -138,12 +150,13 @@ static const struct drm_driver tsr_drm_driver = {
 	.num_ioctls = ARRAY_SIZE(tsr_ioctls),
 	.fops = &tsr_fops,
 	.gem_create_object = tsr_gem_create_object,
-	.gem_prime_import_sg_table = tsr_gem_import_sg_table,
+	.gem_prime_import = tsr_prime_import,
+	.gem_prime_import_sg_table = tsr_prime_import_sg_table,
 	.dumb_create = tsr_gem_dumb_create,
 	.name = "tessera",
 	.desc = "Tessera GPU",
 	.major = 1,
-	.minor = 0,
+	.minor = 1,
 };
 
 static irqreturn_t tsr_irq(int irq, void *data)
@@ -194,12 +207,26 @@ static int tsr_device_init(struct tsr_device *tdev)
 		return ret;
 	tdev->coherent = !dma_need_sync(dev, tdev->ring.page.dma);
 
+	ret = tsr_fence_device_init(tdev);
+	if (ret)
+		return ret;
+
+	ret = tsr_wipe_init(tdev);
+	if (ret)
+		return ret;
+
 	ret = tsr_sched_init(tdev);
 	if (ret)
 		return ret;
 
-	tsr_debugfs_init(tdev);
+	tsr_debug_init(tdev);
 	return tsr_kms_init(tdev);
+}
+
+static int tsr_start(struct tsr_device *tdev)
+{
+	tsr_crtc_start(tdev);
+	return tsr_ring_start(tdev);
 }
 
 static void tsr_stop(struct tsr_device *tdev)
@@ -224,12 +251,12 @@ int tsr_probe(struct device *dev, void __iomem *regs, int irq)
 	if (ret)
 		return ret;
 
-	ret = devm_request_threaded_irq(dev, irq, tsr_irq, tsr_irq_thread, IRQF_SHARED,
-					dev_name(dev), tdev);
-	if (ret)
-		return ret;
-
-	ret = drm_dev_register(&tdev->drm, 0);
+	ret = tsr_start(tdev);
+	if (!ret)
+		ret = devm_request_threaded_irq(dev, irq, tsr_irq, tsr_irq_thread, IRQF_SHARED,
+						dev_name(dev), tdev);
+	if (!ret)
+		ret = drm_dev_register(&tdev->drm, 0);
 	if (ret) {
 		tsr_stop(tdev);
 		return ret;
@@ -256,6 +283,33 @@ void tsr_remove(struct device *dev)
 	tsr_shutdown(dev);
 }
 
+/* A flip may be waiting for a job, so the display goes first. Queued jobs stay queued. */
+static int tsr_suspend(struct device *dev)
+{
+	struct tsr_device *tdev = dev_get_drvdata(dev);
+	int ret = drm_mode_config_helper_suspend(&tdev->drm);
+
+	if (ret)
+		return ret;
+
+	drm_sched_wqueue_stop(&tdev->sched);
+	tsr_ring_drain(tdev);
+	tsr_write(tdev, TSR_REG_DISPLAY_IRQ_ENABLE, 0);
+	return 0;
+}
+
+static int tsr_resume(struct device *dev)
+{
+	struct tsr_device *tdev = dev_get_drvdata(dev);
+	int ret = tsr_start(tdev);
+
+	/* If the GPU is dead, this fails the queued jobs. */
+	drm_sched_wqueue_start(&tdev->sched);
+	return drm_mode_config_helper_resume(&tdev->drm) ?: ret;
+}
+
+DEFINE_SIMPLE_DEV_PM_OPS(tsr_pm_ops, tsr_suspend, tsr_resume);
+
 static int __init tsr_init(void)
 {
 	int ret;
@@ -263,13 +317,23 @@ static int __init tsr_init(void)
 	if (drm_firmware_drivers_only())
 		return -ENODEV;
 
-	ret = platform_driver_register(&tsr_platform_driver);
-	if (ret || !IS_ENABLED(CONFIG_PCI))
+	ret = tsr_fence_module_init();
+	if (ret)
 		return ret;
 
-	ret = pci_register_driver(&tsr_pci_driver);
+	ret = platform_driver_register(&tsr_platform_driver);
 	if (ret)
-		platform_driver_unregister(&tsr_platform_driver);
+		goto err_fence;
+
+	ret = IS_ENABLED(CONFIG_PCI) ? pci_register_driver(&tsr_pci_driver) : 0;
+	if (ret)
+		goto err_platform;
+	return 0;
+
+err_platform:
+	platform_driver_unregister(&tsr_platform_driver);
+err_fence:
+	tsr_fence_module_exit();
 	return ret;
 }
 module_init(tsr_init);
@@ -279,6 +343,7 @@ static void __exit tsr_exit(void)
 	if (IS_ENABLED(CONFIG_PCI))
 		pci_unregister_driver(&tsr_pci_driver);
 	platform_driver_unregister(&tsr_platform_driver);
+	tsr_fence_module_exit();
 }
 module_exit(tsr_exit);
 

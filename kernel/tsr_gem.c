@@ -5,19 +5,21 @@
  * Where DMA is not coherent the CPU's mappings are write-combined, so a job needs
  * no cache maintenance. Some CPUs (RISC-V with Sv32) have no such page attribute
  * and cache them regardless. That works if the cache is write-through, because
- * BO_WAIT invalidates it.
+ * BO_WAIT invalidates it. On such a CPU that takes as long as a frame, so it is
+ * done only for a buffer that the CPU has mapped and a job has written since.
  */
 
-#include <linux/dma-buf.h>
 #include <linux/dma-mapping.h>
 #include <linux/pagemap.h>
 
 #include <drm/drm_file.h>
+#include <drm/drm_managed.h>
 #include <drm/drm_utils.h>
 #include <drm/tessera_drm.h>
 
 #include "tsr_device.h"
 #include "tsr_gem.h"
+#include "tsr_trace.h"
 
 #define TSR_BO_FLAGS (DRM_TESSERA_BO_EXECUTE | DRM_TESSERA_BO_READ_ONLY)
 
@@ -41,6 +43,41 @@ static void tsr_gem_close(struct drm_gem_object *obj, struct drm_file *file)
 	tsr_mapping_put(mapping);
 }
 
+/* Drops the CPU's cached lines of a buffer. An imported one is left to its exporter. */
+void tsr_bo_invalidate(struct tsr_bo *bo)
+{
+	struct drm_gem_object *obj = &bo->base.base;
+
+	if (obj->import_attach)
+		return;
+
+	trace_tessera_bo_invalidate(obj->size);
+	dma_sync_sgtable_for_cpu(obj->dev->dev, bo->base.sgt, DMA_BIDIRECTIONAL);
+}
+
+/* Lets user space see what finished jobs wrote. @mapping says that it is mapping the buffer. */
+static void tsr_bo_refresh(struct tsr_bo *bo, bool mapping)
+{
+	struct drm_gem_object *obj = &bo->base.base;
+
+	dma_resv_lock(obj->resv, NULL);
+
+	/* Once it is exported, other devices may write it too. */
+	bo->cpu_mapped |= mapping;
+	if (bo->cpu_mapped && (bo->gpu_written || READ_ONCE(obj->dma_buf))) {
+		bo->gpu_written = !dma_resv_test_signaled(obj->resv, DMA_RESV_USAGE_WRITE);
+		tsr_bo_invalidate(bo);
+	}
+
+	dma_resv_unlock(obj->resv);
+}
+
+static int tsr_gem_mmap(struct drm_gem_object *obj, struct vm_area_struct *vma)
+{
+	tsr_bo_refresh(to_tsr_bo(obj), true);
+	return drm_gem_shmem_object_mmap(obj, vma);
+}
+
 static enum drm_gem_object_status tsr_gem_status(struct drm_gem_object *obj)
 {
 	return DRM_GEM_OBJECT_RESIDENT;
@@ -51,12 +88,13 @@ static const struct drm_gem_object_funcs tsr_gem_funcs = {
 	.open = tsr_gem_open,
 	.close = tsr_gem_close,
 	.print_info = drm_gem_shmem_object_print_info,
+	.export = tsr_prime_export,
 	.pin = drm_gem_shmem_object_pin,
 	.unpin = drm_gem_shmem_object_unpin,
 	.get_sg_table = drm_gem_shmem_object_get_sg_table,
 	.vmap = drm_gem_shmem_object_vmap,
 	.vunmap = drm_gem_shmem_object_vunmap,
-	.mmap = drm_gem_shmem_object_mmap,
+	.mmap = tsr_gem_mmap,
 	.status = tsr_gem_status,
 	.vm_ops = &drm_gem_shmem_vm_ops,
 };
@@ -72,27 +110,6 @@ struct drm_gem_object *tsr_gem_create_object(struct drm_device *drm, size_t size
 	bo->base.base.funcs = &tsr_gem_funcs;
 	bo->base.map_wc = !to_tsr_device(drm)->coherent;
 	return &bo->base.base;
-}
-
-/* The MMU maps whole pages, and a bounce buffer would hide the GPU's writes. */
-struct drm_gem_object *tsr_gem_import_sg_table(struct drm_device *drm,
-					       struct dma_buf_attachment *attach,
-					       struct sg_table *sgt)
-{
-	struct scatterlist *sg;
-	unsigned int i;
-	u64 size = 0;
-
-	for_each_sgtable_dma_sg(sgt, sg, i) {
-		if (!IS_ALIGNED(sg_dma_address(sg) | sg_dma_len(sg), TSR_PAGE_SIZE) ||
-		    (to_tsr_device(drm)->coherent && dma_need_sync(drm->dev, sg_dma_address(sg))))
-			return ERR_PTR(-EINVAL);
-		size += sg_dma_len(sg);
-	}
-	if (size != PAGE_ALIGN(attach->dmabuf->size) || size > DRM_TESSERA_MAX_BO_SIZE)
-		return ERR_PTR(-EINVAL);
-
-	return drm_gem_shmem_prime_import_sg_table(drm, attach, sgt);
 }
 
 /**
@@ -116,19 +133,17 @@ struct tsr_mapping *tsr_gem_lookup(struct drm_file *file, u32 handle)
 	return mapping;
 }
 
-/* Returns a reference to the new buffer's mapping, which is good even if the handle is closed. */
-static struct tsr_mapping *tsr_gem_create(struct drm_file *file, u64 size, u32 flags, u32 *handle)
+/* Makes a buffer of zeros, whose mapping holds the only reference to it. */
+static struct tsr_mapping *tsr_bo_create(struct tsr_vm *vm, u64 size, u32 flags)
 {
-	struct tsr_file *tfile = file->driver_priv;
 	struct drm_gem_shmem_object *shmem;
 	struct tsr_mapping *mapping;
 	struct drm_gem_object *obj;
-	int ret;
 
 	if (!size || size > DRM_TESSERA_MAX_BO_SIZE || flags & ~TSR_BO_FLAGS)
 		return ERR_PTR(-EINVAL);
 
-	shmem = drm_gem_shmem_create(file->minor->dev, size);
+	shmem = drm_gem_shmem_create(&vm->tdev->drm, size);
 	if (IS_ERR(shmem))
 		return ERR_CAST(shmem);
 
@@ -138,17 +153,67 @@ static struct tsr_mapping *tsr_gem_create(struct drm_file *file, u64 size, u32 f
 		mapping_set_gfp_mask(obj->filp->f_mapping,
 				     GFP_USER | __GFP_DMA32 | __GFP_RETRY_MAYFAIL | __GFP_NOWARN);
 
-	mapping = tsr_vm_map(&tfile->vm, to_tsr_bo(obj));
+	mapping = tsr_vm_map(vm, to_tsr_bo(obj));
 	drm_gem_object_put(obj);
+	return mapping;
+}
+
+/* Returns a reference to the new buffer's mapping, which is good even if the handle is closed. */
+static struct tsr_mapping *tsr_gem_create(struct drm_file *file, u64 size, u32 flags, u32 *handle)
+{
+	struct tsr_file *tfile = file->driver_priv;
+	struct tsr_mapping *mapping = tsr_bo_create(&tfile->vm, size, flags);
+	int ret;
+
 	if (IS_ERR(mapping))
 		return mapping;
 
-	ret = drm_gem_handle_create(file, obj, handle);
+	ret = drm_gem_handle_create(file, &mapping->bo->base.base, handle);
 	if (ret) {
 		tsr_mapping_put(mapping);
 		return ERR_PTR(ret);
 	}
 	return mapping;
+}
+
+static void tsr_kernel_bo_release(struct drm_device *drm, void *data)
+{
+	struct tsr_kernel_bo *kbo = data;
+
+	drm_gem_vunmap_unlocked(&kbo->mapping->bo->base.base, &kbo->map);
+	tsr_mapping_put(kbo->mapping);
+}
+
+/**
+ * tsr_kernel_bo_create() - Makes a buffer of zeros for the driver
+ * @vm: The address space to put it in, from tsr_vm_init_managed().
+ * @size: Bytes.
+ * @flags: DRM_TESSERA_BO_* flags.
+ *
+ * Return: The buffer, which is freed with the device, or an error pointer.
+ */
+struct tsr_kernel_bo *tsr_kernel_bo_create(struct tsr_vm *vm, u32 size, u32 flags)
+{
+	struct drm_device *drm = &vm->tdev->drm;
+	struct tsr_kernel_bo *kbo = drmm_kzalloc(drm, sizeof(*kbo), GFP_KERNEL);
+	int ret;
+
+	if (!kbo)
+		return ERR_PTR(-ENOMEM);
+
+	kbo->mapping = tsr_bo_create(vm, size, flags);
+	if (IS_ERR(kbo->mapping))
+		return ERR_CAST(kbo->mapping);
+	kbo->address = kbo->mapping->node.start;
+
+	ret = drm_gem_vmap_unlocked(&kbo->mapping->bo->base.base, &kbo->map);
+	if (ret) {
+		tsr_mapping_put(kbo->mapping);
+		return ERR_PTR(ret);
+	}
+
+	ret = drmm_add_action_or_reset(drm, tsr_kernel_bo_release, kbo);
+	return ret ? ERR_PTR(ret) : kbo;
 }
 
 int tsr_gem_dumb_create(struct drm_file *file, struct drm_device *drm,
@@ -206,7 +271,6 @@ int tsr_ioctl_bo_wait(struct drm_device *drm, void *data, struct drm_file *file)
 	enum dma_resv_usage usage = dma_resv_usage_rw(args->flags & DRM_TESSERA_WAIT_READERS);
 	long timeout = drm_timeout_abs_to_jiffies(args->timeout_ns);
 	struct drm_gem_object *obj;
-	struct tsr_bo *bo;
 	long ret;
 
 	if (args->flags & ~DRM_TESSERA_WAIT_READERS)
@@ -215,15 +279,14 @@ int tsr_ioctl_bo_wait(struct drm_device *drm, void *data, struct drm_file *file)
 	obj = drm_gem_object_lookup(file, args->handle);
 	if (!obj)
 		return -ENOENT;
-	bo = to_tsr_bo(obj);
 
 	if (timeout)
 		ret = dma_resv_wait_timeout(obj->resv, usage, true, timeout);
 	else
 		ret = dma_resv_test_signaled(obj->resv, usage);
 
-	if (ret > 0 && !obj->import_attach && !(bo->flags & DRM_TESSERA_BO_READ_ONLY))
-		dma_sync_sgtable_for_cpu(drm->dev, bo->base.sgt, DMA_BIDIRECTIONAL);
+	if (ret > 0)
+		tsr_bo_refresh(to_tsr_bo(obj), false);
 
 	drm_gem_object_put(obj);
 	return ret > 0 ? 0 : ret ?: -ETIME;

@@ -1,18 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/*
- * Mode setting: framebuffers, the output and the order of a commit.
- *
- * The output is parallel video with no way to ask the monitor anything, so the
- * connector offers the standard mode of each pixel clock that the system has.
- */
+/* Mode setting: framebuffers, and the order of a commit. */
 
 #include <drm/drm_atomic.h>
 #include <drm/drm_atomic_helper.h>
-#include <drm/drm_edid.h>
 #include <drm/drm_fourcc.h>
 #include <drm/drm_gem_framebuffer_helper.h>
-#include <drm/drm_managed.h>
-#include <drm/drm_probe_helper.h>
 #include <drm/drm_vblank.h>
 
 #include "tsr_device.h"
@@ -20,78 +12,6 @@
 
 #define TSR_MAX_FB_SIZE 8192
 #define TSR_PITCH_ALIGN 8
-
-static const struct {
-	int width, height, khz;
-} tsr_clocks[] = {
-	[TSR_DISPLAY_CLOCK_VGA] = { 640, 480, TSR_DISPLAY_KHZ_VGA },
-	[TSR_DISPLAY_CLOCK_SVGA] = { 800, 600, TSR_DISPLAY_KHZ_SVGA },
-	[TSR_DISPLAY_CLOCK_HD] = { 1280, 720, TSR_DISPLAY_KHZ_HD },
-};
-
-/* Returns the pixel clock that is within VESA's 0.5% of @khz, or -EINVAL. */
-int tsr_kms_find_clock(struct tsr_device *tdev, int khz)
-{
-	for (int i = 0; i < ARRAY_SIZE(tsr_clocks); i++) {
-		if (tdev->display.clocks & BIT(i) &&
-		    abs_diff(khz, tsr_clocks[i].khz) <= tsr_clocks[i].khz / 200)
-			return i;
-	}
-	return -EINVAL;
-}
-
-static int tsr_connector_get_modes(struct drm_connector *connector)
-{
-	struct tsr_device *tdev = to_tsr_device(connector->dev);
-	int count = 0;
-
-	for (int i = ARRAY_SIZE(tsr_clocks) - 1; i >= 0; i--) {
-		struct drm_display_mode *mode;
-
-		if (!(tdev->display.clocks & BIT(i)))
-			continue;
-
-		mode = drm_mode_find_dmt(connector->dev, tsr_clocks[i].width, tsr_clocks[i].height,
-					 60, false);
-		if (!mode)
-			continue;
-
-		if (!count++)
-			mode->type |= DRM_MODE_TYPE_PREFERRED;
-		drm_mode_probed_add(connector, mode);
-	}
-	return count;
-}
-
-static const struct drm_connector_helper_funcs tsr_connector_helper_funcs = {
-	.get_modes = tsr_connector_get_modes,
-};
-
-static const struct drm_connector_funcs tsr_connector_funcs = {
-	.reset = drm_atomic_helper_connector_reset,
-	.fill_modes = drm_helper_probe_single_connector_modes,
-	.atomic_duplicate_state = drm_atomic_helper_connector_duplicate_state,
-	.atomic_destroy_state = drm_atomic_helper_connector_destroy_state,
-};
-
-static int tsr_output_init(struct tsr_device *tdev)
-{
-	struct tsr_display *display = &tdev->display;
-	int ret;
-
-	ret = drmm_encoder_init(&tdev->drm, &display->encoder, NULL, DRM_MODE_ENCODER_DPI, NULL);
-	if (ret)
-		return ret;
-	display->encoder.possible_crtcs = drm_crtc_mask(&display->crtc);
-
-	ret = drmm_connector_init(&tdev->drm, &display->connector, &tsr_connector_funcs,
-				  DRM_MODE_CONNECTOR_DPI, NULL);
-	if (ret)
-		return ret;
-	drm_connector_helper_add(&display->connector, &tsr_connector_helper_funcs);
-
-	return drm_connector_attach_encoder(&display->connector, &display->encoder);
-}
 
 static void tsr_fb_destroy(struct drm_framebuffer *fb)
 {
@@ -179,11 +99,6 @@ static const struct drm_mode_config_helper_funcs tsr_mode_config_helper_funcs = 
 	.atomic_commit_tail = tsr_atomic_commit_tail,
 };
 
-static void tsr_kms_vm_fini(struct drm_device *drm, void *vm)
-{
-	tsr_vm_fini(vm);
-}
-
 int tsr_kms_init(struct tsr_device *tdev)
 {
 	struct drm_mode_config *config = &tdev->drm.mode_config;
@@ -193,11 +108,7 @@ int tsr_kms_init(struct tsr_device *tdev)
 
 	display->clocks = tsr_read(tdev, TSR_REG_DISPLAY_CLOCKS);
 
-	ret = tsr_vm_init(&display->vm, tdev);
-	if (ret)
-		return ret;
-
-	ret = drmm_add_action_or_reset(drm, tsr_kms_vm_fini, &display->vm);
+	ret = tsr_vm_init_managed(&display->vm, tdev);
 	if (ret)
 		return ret;
 

@@ -12,6 +12,8 @@
 
 #include "tsr_vm.h"
 
+struct tsr_kernel_bo;
+
 /**
  * struct tsr_framebuffer - A framebuffer, which the display can reach all its life
  * @base: The DRM framebuffer.
@@ -46,6 +48,8 @@ struct tsr_planes {
  * @clocks: A bit for each pixel clock that the system has.
  * @primary: The primary plane.
  * @cursor: The cursor plane.
+ * @cursor_copies: Take turns to hold a cursor that the hardware cannot read in place.
+ * @cursor_turn: Which was used last.
  * @crtc: The CRTC.
  * @encoder: The encoder.
  * @connector: The connector.
@@ -63,6 +67,8 @@ struct tsr_display {
 
 	struct drm_plane primary;
 	struct drm_plane cursor;
+	struct tsr_kernel_bo *cursor_copies[2];
+	unsigned int cursor_turn;
 	struct drm_crtc crtc;
 	struct drm_encoder encoder;
 	struct drm_connector connector;
@@ -82,11 +88,16 @@ static inline struct tsr_framebuffer *to_tsr_framebuffer(struct drm_framebuffer 
 }
 
 int tsr_kms_init(struct tsr_device *tdev);
+
+int tsr_output_init(struct tsr_device *tdev);
 int tsr_kms_find_clock(struct tsr_device *tdev, int khz);
 
 int tsr_planes_init(struct tsr_device *tdev);
 
 int tsr_crtc_init(struct tsr_device *tdev);
+void tsr_crtc_start(struct tsr_device *tdev);
+enum drm_mode_status tsr_crtc_mode_valid(struct drm_crtc *crtc,
+					 const struct drm_display_mode *mode);
 void tsr_crtc_move_cursor(struct tsr_device *tdev, u32 position);
 irqreturn_t tsr_crtc_irq(struct tsr_device *tdev);
 

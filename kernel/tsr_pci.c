@@ -51,4 +51,5 @@ struct pci_driver tsr_pci_driver = {
 	.probe = tsr_pci_probe,
 	.remove = tsr_pci_remove,
 	.shutdown = tsr_pci_shutdown,
+	.driver.pm = pm_sleep_ptr(&tsr_pm_ops),
 };

@@ -8,9 +8,13 @@
 
 #include <drm/drm_atomic.h>
 #include <drm/drm_atomic_helper.h>
+#include <drm/drm_blend.h>
 #include <drm/drm_fourcc.h>
+#include <drm/drm_gem_atomic_helper.h>
+#include <drm/drm_gem_framebuffer_helper.h>
 
 #include "tsr_device.h"
+#include "tsr_gem.h"
 
 #define TSR_CURSOR_PITCH (TSR_DISPLAY_CURSOR_SIZE * 4)
 #define TSR_CURSOR_BYTES (TSR_DISPLAY_CURSOR_SIZE * TSR_CURSOR_PITCH)
@@ -87,19 +91,59 @@ static void tsr_primary_atomic_update(struct drm_plane *plane, struct drm_atomic
 	planes->stride = new_state->fb->pitches[0];
 }
 
-/* The hardware clips the cursor to the screen, but cannot crop it. */
 static int tsr_cursor_atomic_check(struct drm_plane *plane, struct drm_atomic_state *state)
 {
 	struct drm_plane_state *new_state = drm_atomic_get_new_plane_state(state, plane);
 
-	if (new_state->fb &&
-	    (new_state->src_x || new_state->src_y || new_state->crtc_w != TSR_DISPLAY_CURSOR_SIZE ||
-	     new_state->crtc_h != TSR_DISPLAY_CURSOR_SIZE ||
-	     new_state->fb->pitches[0] != TSR_CURSOR_PITCH ||
-	     !IS_ALIGNED(tsr_fb_address(new_state->fb), TSR_CURSOR_BYTES)))
+	if (new_state->fb && (new_state->crtc_w > TSR_DISPLAY_CURSOR_SIZE ||
+			      new_state->crtc_h > TSR_DISPLAY_CURSOR_SIZE ||
+			      new_state->src_w != new_state->crtc_w << 16 ||
+			      new_state->src_h != new_state->crtc_h << 16))
 		return -EINVAL;
 
 	return tsr_plane_check(new_state, true);
+}
+
+/* The hardware clips the cursor to the screen, but reads only one shape, and cannot crop it. */
+static bool tsr_cursor_needs_copy(const struct drm_plane_state *state)
+{
+	return state->fb &&
+	       (state->src_x || state->src_y || state->crtc_w != TSR_DISPLAY_CURSOR_SIZE ||
+		state->crtc_h != TSR_DISPLAY_CURSOR_SIZE ||
+		state->fb->pitches[0] != TSR_CURSOR_PITCH ||
+		!IS_ALIGNED(tsr_fb_address(state->fb), TSR_CURSOR_BYTES));
+}
+
+static int tsr_cursor_begin_fb_access(struct drm_plane *plane, struct drm_plane_state *state)
+{
+	return tsr_cursor_needs_copy(state) ? drm_gem_begin_shadow_fb_access(plane, state) : 0;
+}
+
+static void tsr_cursor_end_fb_access(struct drm_plane *plane, struct drm_plane_state *state)
+{
+	if (tsr_cursor_needs_copy(state))
+		drm_gem_end_shadow_fb_access(plane, state);
+}
+
+/* The last commit has been latched, so the copy before its own is idle. Returns the address. */
+static u32 tsr_cursor_copy(struct tsr_display *display, struct drm_plane_state *state)
+{
+	struct tsr_kernel_bo *copy = display->cursor_copies[display->cursor_turn ^= 1];
+	const struct iosys_map *image = &to_drm_shadow_plane_state(state)->data[0];
+	struct drm_framebuffer *fb = state->fb;
+	u32 offset = (state->src_y >> 16) * fb->pitches[0] + (state->src_x >> 16) * 4;
+
+	memset(copy->map.vaddr, 0, TSR_CURSOR_BYTES);
+	if (drm_gem_fb_begin_cpu_access(fb, DMA_FROM_DEVICE))
+		return copy->address;
+	tsr_bo_invalidate(to_tsr_bo(fb->obj[0]));
+
+	for (u32 y = 0; y < state->src_h >> 16; y++)
+		iosys_map_memcpy_from(copy->map.vaddr + y * TSR_CURSOR_PITCH, image,
+				      offset + y * fb->pitches[0], (state->src_w >> 16) * 4);
+
+	drm_gem_fb_end_cpu_access(fb, DMA_FROM_DEVICE);
+	return copy->address;
 }
 
 /* Position 0 is just off the screen. */
@@ -115,12 +159,19 @@ static u32 tsr_cursor_position(const struct drm_plane_state *state)
 static void tsr_cursor_atomic_update(struct drm_plane *plane, struct drm_atomic_state *state)
 {
 	struct drm_plane_state *new_state = drm_atomic_get_new_plane_state(state, plane);
-	struct tsr_planes *planes = &to_tsr_device(plane->dev)->display.planes;
+	struct tsr_display *display = &to_tsr_device(plane->dev)->display;
+	struct tsr_planes *planes = &display->planes;
+	u32 address = 0;
+
+	if (tsr_cursor_needs_copy(new_state))
+		address = tsr_cursor_copy(display, new_state);
+	else if (new_state->fb)
+		address = tsr_fb_address(new_state->fb);
 
 	guard(spinlock_irq)(&plane->dev->event_lock);
 
 	planes->cursor_control = new_state->fb ? TSR_DISPLAY_CONTROL_CURSOR_MASK : 0;
-	planes->cursor = new_state->fb ? tsr_fb_address(new_state->fb) : 0;
+	planes->cursor = address;
 	planes->position = tsr_cursor_position(new_state);
 }
 
@@ -129,8 +180,10 @@ static int tsr_cursor_atomic_async_check(struct drm_plane *plane, struct drm_ato
 {
 	struct drm_plane_state *old_state = drm_atomic_get_old_plane_state(state, plane);
 	struct drm_plane_state *new_state = drm_atomic_get_new_plane_state(state, plane);
+	struct drm_rect old_src = drm_plane_state_src(old_state);
+	struct drm_rect new_src = drm_plane_state_src(new_state);
 
-	if (new_state->fb != old_state->fb ||
+	if (new_state->fb != old_state->fb || !drm_rect_equals(&old_src, &new_src) ||
 	    !drm_atomic_get_new_crtc_state(state, new_state->crtc)->active)
 		return -EINVAL;
 	return 0;
@@ -154,6 +207,8 @@ static const struct drm_plane_helper_funcs tsr_primary_helper_funcs = {
 };
 
 static const struct drm_plane_helper_funcs tsr_cursor_helper_funcs = {
+	.begin_fb_access = tsr_cursor_begin_fb_access,
+	.end_fb_access = tsr_cursor_end_fb_access,
 	.atomic_check = tsr_cursor_atomic_check,
 	.atomic_update = tsr_cursor_atomic_update,
 	.atomic_async_check = tsr_cursor_atomic_async_check,
@@ -164,9 +219,7 @@ static const struct drm_plane_funcs tsr_plane_funcs = {
 	.update_plane = drm_atomic_helper_update_plane,
 	.disable_plane = drm_atomic_helper_disable_plane,
 	.destroy = drm_plane_cleanup,
-	.reset = drm_atomic_helper_plane_reset,
-	.atomic_duplicate_state = drm_atomic_helper_plane_duplicate_state,
-	.atomic_destroy_state = drm_atomic_helper_plane_destroy_state,
+	DRM_GEM_SHADOW_PLANE_FUNCS,
 };
 
 /* Premultiplied alpha over a black background is the same as no alpha. */
@@ -197,11 +250,21 @@ int tsr_planes_init(struct tsr_device *tdev)
 		return ret;
 	drm_plane_helper_add(&display->primary, &tsr_primary_helper_funcs);
 
+	ret = drm_plane_create_zpos_immutable_property(&display->primary, 0);
+	if (ret)
+		return ret;
+
 	ret = drm_universal_plane_init(&tdev->drm, &display->cursor, 0, &tsr_plane_funcs,
 				       tsr_cursor_formats, ARRAY_SIZE(tsr_cursor_formats),
 				       tsr_modifiers, DRM_PLANE_TYPE_CURSOR, "cursor");
 	if (ret)
 		return ret;
 	drm_plane_helper_add(&display->cursor, &tsr_cursor_helper_funcs);
-	return 0;
+
+	for (int i = 0; i < ARRAY_SIZE(display->cursor_copies); i++) {
+		display->cursor_copies[i] = tsr_kernel_bo_create(&display->vm, TSR_CURSOR_BYTES, 0);
+		if (IS_ERR(display->cursor_copies[i]))
+			return PTR_ERR(display->cursor_copies[i]);
+	}
+	return drm_plane_create_zpos_immutable_property(&display->cursor, 1);
 }

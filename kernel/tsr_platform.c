@@ -52,5 +52,6 @@ struct platform_driver tsr_platform_driver = {
 	.driver = {
 		.name = KBUILD_MODNAME,
 		.of_match_table = tsr_of_ids,
+		.pm = pm_sleep_ptr(&tsr_pm_ops),
 	},
 };

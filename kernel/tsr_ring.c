@@ -8,6 +8,9 @@
  * had, and the scheduler sees only that one fence carried an error.
  *
  * A hang is a fault too, raised by a watchdog that counts the GPU's clocks.
+ *
+ * Where the file changes from one job to the next, the kernel's wipe (tsr_wipe.c)
+ * goes between them. It counts as the start of the second.
  */
 
 #include <linux/bitfield.h>
@@ -20,6 +23,7 @@
 #include "tsr_debug.h"
 #include "tsr_device.h"
 #include "tsr_sched.h"
+#include "tsr_trace.h"
 
 #define TSR_ENTRY_WORDS	    (TSR_RING_ENTRY_BYTES / 4)
 #define TSR_WATCHDOG_UNIT   256
@@ -34,21 +38,6 @@ MODULE_PARM_DESC(stall_limit, "GPU clocks that a job may go without progress (0:
 static unsigned int tsr_job_limit = 1 << 29;
 module_param_named(job_limit, tsr_job_limit, uint, 0644);
 MODULE_PARM_DESC(job_limit, "GPU clocks that a job may take (0: no limit)");
-
-static const char *tsr_fence_driver_name(struct dma_fence *fence)
-{
-	return KBUILD_MODNAME;
-}
-
-static const char *tsr_fence_timeline_name(struct dma_fence *fence)
-{
-	return "ring";
-}
-
-static const struct dma_fence_ops tsr_fence_ops = {
-	.get_driver_name = tsr_fence_driver_name,
-	.get_timeline_name = tsr_fence_timeline_name,
-};
 
 /* Starts an action, and waits for its bit of STATUS to clear. */
 static int tsr_ring_control(struct tsr_device *tdev, u32 action, u32 busy)
@@ -67,6 +56,7 @@ static int tsr_ring_reset(struct tsr_device *tdev)
 	if (ret)
 		drm_err(&tdev->drm, "the GPU did not come out of reset\n");
 	tdev->ring.tail = 0;
+	tdev->ring.owner = 0;
 	return ret;
 }
 
@@ -80,21 +70,64 @@ static void tsr_ring_set_limit(struct tsr_device *tdev, u32 reg, u32 *held, u32 
 }
 
 /* The scheduler's credit limit keeps the ring from filling. */
-static void tsr_ring_emit(struct tsr_device *tdev, struct tsr_job *job)
+static void tsr_ring_write(struct tsr_device *tdev, struct tsr_vm *vm, u32 commands, u32 size,
+			   u32 seqno)
 {
 	struct tsr_ring *ring = &tdev->ring;
 	__le32 *entry = ring->page.words + ring->tail * TSR_ENTRY_WORDS;
 
 	lockdep_assert_held(&ring->hw_lock);
 
-	entry[TSR_RING_ENTRY_PAGE_TABLE_WORD] = cpu_to_le32(job->file->vm.root.dma);
-	entry[TSR_RING_ENTRY_COMMANDS_WORD] = cpu_to_le32(job->commands);
-	entry[TSR_RING_ENTRY_COUNT_WORD] = cpu_to_le32(job->size / TSR_COMMAND_BYTES);
-	entry[TSR_RING_ENTRY_FENCE_WORD] = cpu_to_le32(job->fence->seqno);
+	entry[TSR_RING_ENTRY_PAGE_TABLE_WORD] = cpu_to_le32(vm->root.dma);
+	entry[TSR_RING_ENTRY_COMMANDS_WORD] = cpu_to_le32(commands);
+	entry[TSR_RING_ENTRY_COUNT_WORD] = cpu_to_le32(size / TSR_COMMAND_BYTES);
+	entry[TSR_RING_ENTRY_FENCE_WORD] = cpu_to_le32(seqno);
 	tsr_page_publish(tdev, &ring->page, ring->tail * TSR_ENTRY_WORDS, TSR_ENTRY_WORDS);
 
 	ring->tail = (ring->tail + 1) % TSR_RING_ENTRIES;
 	tsr_write(tdev, TSR_REG_RING_TAIL, ring->tail);
+}
+
+/* Queues a wipe if another file's data will be in the core. It leaves the fence as it is. */
+static void tsr_ring_claim(struct tsr_device *tdev, struct tsr_job *job)
+{
+	struct tsr_ring *ring = &tdev->ring;
+	struct tsr_wipe *wipe = &tdev->wipe;
+
+	if (!job->size || ring->owner == job->file->id)
+		return;
+
+	trace_tessera_job_wipe(job);
+	ring->owner = job->file->id;
+	ring->wipes++;
+	tsr_ring_write(tdev, &wipe->vm, wipe->commands, wipe->size, job->seqno - 1);
+}
+
+static void tsr_ring_emit(struct tsr_device *tdev, struct tsr_job *job)
+{
+	tsr_ring_claim(tdev, job);
+	trace_tessera_job_run(job);
+	tsr_ring_write(tdev, &job->file->vm, job->commands, job->size, job->seqno);
+}
+
+/* The ring is empty. If the wipe fails the job fails, so a timeout needs no handling here. */
+static void tsr_ring_start_counting(struct tsr_device *tdev, struct tsr_job *job)
+{
+	u32 head;
+
+	tsr_ring_claim(tdev, job);
+	readl_poll_timeout(tdev->regs + TSR_REG_RING_HEAD, head, head == tdev->ring.tail,
+			   TSR_POLL_US, TSR_POLL_TIMEOUT_US);
+	tsr_counters_read(tdev, tdev->ring.counters);
+}
+
+static void tsr_ring_stop_counting(struct tsr_device *tdev, struct tsr_job *job)
+{
+	u32 counters[DRM_TESSERA_COUNTERS];
+
+	tsr_counters_read(tdev, counters);
+	for (int i = 0; i < ARRAY_SIZE(counters); i++)
+		job->file->counters[i] += counters[i] - tdev->ring.counters[i];
 }
 
 /**
@@ -116,7 +149,9 @@ struct dma_fence *tsr_ring_submit(struct tsr_device *tdev, struct tsr_job *job)
 			   READ_ONCE(tsr_stall_limit));
 	tsr_ring_set_limit(tdev, TSR_REG_JOB_LIMIT, &ring->job_limit, READ_ONCE(tsr_job_limit));
 
-	dma_fence_init(job->fence, &tsr_fence_ops, &ring->lock, ring->fence_context, ++ring->seqno);
+	job->seqno = ++ring->seqno;
+	if (job->counted)
+		tsr_ring_start_counting(tdev, job);
 	atomic_inc(&job->file->vm.ring_jobs);
 
 	guard(spinlock_irq)(&ring->lock);
@@ -139,6 +174,10 @@ static void tsr_ring_finish(struct tsr_ring *ring, struct tsr_job *job, int erro
 	struct dma_fence *fence = dma_fence_get(job->fence);
 	ktime_t now = ktime_get();
 
+	trace_tessera_job_done(job, error);
+	if (job->counted)
+		tsr_ring_stop_counting(container_of(ring, struct tsr_device, ring), job);
+
 	job->file->busy_ns += ktime_to_ns(ktime_sub(now, ring->started));
 	ring->started = now;
 	list_del(&job->link);
@@ -155,7 +194,7 @@ static void tsr_ring_retire(struct tsr_device *tdev)
 	u32 done = tsr_read(tdev, TSR_REG_FENCE);
 	struct tsr_job *job;
 
-	while ((job = tsr_ring_oldest(&tdev->ring)) && (s32)(done - (u32)job->fence->seqno) >= 0)
+	while ((job = tsr_ring_oldest(&tdev->ring)) && (s32)(done - job->seqno) >= 0)
 		tsr_ring_finish(&tdev->ring, job, 0);
 }
 
@@ -188,6 +227,13 @@ static void tsr_ring_mask(struct tsr_device *tdev)
 	tdev->ring.faulted = true;
 }
 
+static void tsr_ring_unmask(struct tsr_device *tdev)
+{
+	lockdep_assert_held(&tdev->ring.lock);
+	tdev->ring.faulted = false;
+	tsr_write(tdev, TSR_REG_IRQ_ENABLE, TSR_IRQS);
+}
+
 static void tsr_ring_abandon(struct tsr_ring *ring)
 {
 	struct tsr_job *job;
@@ -212,13 +258,18 @@ static bool tsr_ring_recover(struct tsr_device *tdev, struct tsr_report *report)
 	tsr_ring_mask(tdev);
 	tsr_report_capture(tdev, report);
 	ret = tsr_ring_reset(tdev);
+	ring->resets++;
+
+	/* With the interrupts masked and hw_lock held, nothing else can finish a job. */
+	scoped_guard(spinlock_irq, &ring->lock) {
+		tsr_ring_retire(tdev);
+		guilty = tsr_ring_oldest(ring);
+	}
+	if (guilty)
+		tsr_report_blame(tdev, report, guilty);
 
 	guard(spinlock_irq)(&ring->lock);
-	tsr_ring_retire(tdev);
-
-	guilty = tsr_ring_oldest(ring);
 	if (guilty) {
-		tsr_report_blame(report, guilty);
 		atomic_inc(&guilty->file->faults);
 		tsr_ring_finish(ring, guilty, tsr_report_errno(report));
 	}
@@ -226,8 +277,7 @@ static bool tsr_ring_recover(struct tsr_device *tdev, struct tsr_report *report)
 	if (ret) {
 		tsr_ring_abandon(ring);
 	} else {
-		ring->faulted = false;
-		tsr_write(tdev, TSR_REG_IRQ_ENABLE, TSR_IRQS);
+		tsr_ring_unmask(tdev);
 		list_for_each_entry(job, &ring->jobs, link)
 			tsr_ring_emit(tdev, job);
 	}
@@ -297,6 +347,51 @@ void tsr_ring_stop(struct tsr_device *tdev)
 	tsr_ring_abandon(ring);
 }
 
+/* Lets the jobs in the ring finish, and stops it. The scheduler must be paused. */
+void tsr_ring_drain(struct tsr_device *tdev)
+{
+	struct tsr_ring *ring = &tdev->ring;
+	struct dma_fence *last = NULL;
+	struct tsr_job *job;
+
+	scoped_guard(spinlock_irq, &ring->lock) {
+		if (!list_empty(&ring->jobs)) {
+			job = list_last_entry(&ring->jobs, struct tsr_job, link);
+			last = dma_fence_get(job->fence);
+		}
+	}
+	if (last)
+		dma_fence_wait(last, false);
+	dma_fence_put(last);
+
+	tsr_ring_stop(tdev);
+}
+
+/* Sets the GPU up, whatever firmware, an earlier driver or a loss of power left in it. */
+int tsr_ring_start(struct tsr_device *tdev)
+{
+	struct tsr_ring *ring = &tdev->ring;
+	int ret;
+
+	guard(mutex)(&ring->hw_lock);
+
+	tsr_ring_mask(tdev);
+	ret = tsr_ring_reset(tdev);
+	if (ret)
+		return ret;
+
+	/* These survive a reset. */
+	ring->seqno = tsr_read(tdev, TSR_REG_FENCE);
+	ring->stall_limit = tsr_read(tdev, TSR_REG_STALL_LIMIT);
+	ring->job_limit = tsr_read(tdev, TSR_REG_JOB_LIMIT);
+	tsr_write(tdev, TSR_REG_RING_BASE, ring->page.dma);
+	ring->stopped = false;
+
+	guard(spinlock_irq)(&ring->lock);
+	tsr_ring_unmask(tdev);
+	return 0;
+}
+
 static void tsr_ring_fini(struct drm_device *drm, void *data)
 {
 	struct tsr_device *tdev = to_tsr_device(drm);
@@ -311,7 +406,7 @@ int tsr_ring_init(struct tsr_device *tdev)
 
 	spin_lock_init(&ring->lock);
 	INIT_LIST_HEAD(&ring->jobs);
-	ring->fence_context = dma_fence_context_alloc(1);
+	ring->stopped = true;
 
 	ret = drmm_mutex_init(&tdev->drm, &ring->hw_lock);
 	if (ret)
@@ -321,20 +416,5 @@ int tsr_ring_init(struct tsr_device *tdev)
 	if (ret)
 		return ret;
 
-	ret = drmm_add_action_or_reset(&tdev->drm, tsr_ring_fini, NULL);
-	if (ret)
-		return ret;
-
-	ret = tsr_ring_reset(tdev);
-	if (ret)
-		return ret;
-
-	/* These survive a reset, and so may hold what an earlier driver left. */
-	ring->seqno = tsr_read(tdev, TSR_REG_FENCE);
-	ring->stall_limit = tsr_read(tdev, TSR_REG_STALL_LIMIT);
-	ring->job_limit = tsr_read(tdev, TSR_REG_JOB_LIMIT);
-
-	tsr_write(tdev, TSR_REG_RING_BASE, ring->page.dma);
-	tsr_write(tdev, TSR_REG_IRQ_ENABLE, TSR_IRQS);
-	return 0;
+	return drmm_add_action_or_reset(&tdev->drm, tsr_ring_fini, NULL);
 }

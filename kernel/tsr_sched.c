@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The life of a job, and the scheduler that holds it until its dependencies are met. */
 
-#include <linux/wait_bit.h>
-
 #include <drm/drm_file.h>
 #include <drm/drm_managed.h>
+#include <drm/tessera_drm.h>
 
 #include "tsr_device.h"
+#include "tsr_fence.h"
 #include "tsr_sched.h"
 
 /* Enough to hide a slow CPU's latency, and few enough that clients take turns. */
@@ -15,58 +15,84 @@
 /* Well beyond the hardware's watchdog. */
 #define TSR_JOB_TIMEOUT (60 * HZ)
 
-static_assert(TSR_JOBS_IN_RING < TSR_RING_ENTRIES);
+/* Each may have a wipe before it. */
+static_assert(2 * TSR_JOBS_IN_RING < TSR_RING_ENTRIES);
 
 static struct tsr_job *to_tsr_job(struct drm_sched_job *base)
 {
 	return container_of(base, struct tsr_job, base);
 }
 
-struct tsr_job *tsr_job_create(struct drm_file *file, u32 max_mappings)
+struct tsr_job *tsr_job_create(struct drm_file *file, const struct drm_tessera_submit *args)
 {
+	struct tsr_device *tdev = to_tsr_device(file->minor->dev);
 	struct tsr_file *tfile = file->driver_priv;
 	struct tsr_job *job;
-	int ret = -ENOMEM;
+	int ret;
 
-	job = kvzalloc(struct_size(job, mappings, max_mappings), GFP_KERNEL_ACCOUNT);
+	job = kvzalloc(struct_size(job, mappings, args->bo_count), GFP_KERNEL_ACCOUNT);
 	if (!job)
 		return ERR_PTR(-ENOMEM);
 
-	job->fence = kzalloc(sizeof(*job->fence), GFP_KERNEL);
-	if (job->fence)
-		ret = drm_sched_job_init(&job->base, &tfile->entity, 1, NULL, file->client_id);
-	if (ret) {
-		kfree(job->fence);
-		kvfree(job);
-		return ERR_PTR(ret);
+	job->commands = args->commands;
+	job->size = args->size;
+	job->counted = args->flags & DRM_TESSERA_SUBMIT_COUNT;
+
+	job->fence = tsr_fence_create(tdev);
+	if (IS_ERR(job->fence)) {
+		ret = PTR_ERR(job->fence);
+		goto err_free;
 	}
+
+	/* The counters are shared, so a counted job takes the whole ring. */
+	ret = drm_sched_job_init(&job->base, &tfile->entity, job->counted ? TSR_JOBS_IN_RING : 1,
+				 NULL, tfile->id);
+	if (ret)
+		goto err_fence;
 
 	kref_get(&tfile->ref);
 	job->file = tfile;
 	job->pid = task_tgid_nr(current);
 	get_task_comm(job->comm, current->group_leader);
-	atomic_inc(&tfile->vm.tdev->jobs);
+	atomic_inc(&tdev->usage.jobs);
 	return job;
+
+err_fence:
+	dma_fence_put(job->fence);
+err_free:
+	kvfree(job);
+	return ERR_PTR(ret);
 }
 
 void tsr_job_free(struct tsr_job *job)
 {
 	struct tsr_device *tdev = job->file->vm.tdev;
+	struct dma_fence *fence = job->fence;
 
 	drm_sched_job_cleanup(&job->base);
-
-	if (job->fence->ops)
-		dma_fence_put(job->fence);
-	else
-		kfree(job->fence);
-
 	for (u32 i = 0; i < job->mapping_count; i++)
 		tsr_mapping_put(job->mappings[i]);
 	tsr_file_put(job->file);
+	atomic_dec(&tdev->usage.jobs);
 	kvfree(job);
 
-	if (atomic_dec_and_test(&tdev->jobs))
-		wake_up_var(&tdev->jobs);
+	/* This may be all that holds the device. */
+	dma_fence_put(fence);
+}
+
+/*
+ * The scheduler picks the file whose next job is the oldest, so one that queued
+ * many would keep the GPU for all of them. Counting a job's age from when the one
+ * before it left the queue makes files take turns.
+ */
+static struct dma_fence *tsr_sched_prepare_job(struct drm_sched_job *base,
+					       struct drm_sched_entity *entity)
+{
+	struct spsc_node *next = READ_ONCE(base->queue_node.next);
+
+	if (next)
+		container_of(next, struct drm_sched_job, queue_node)->submit_ts = ktime_get();
+	return NULL;
 }
 
 static struct dma_fence *tsr_sched_run_job(struct drm_sched_job *base)
@@ -93,10 +119,18 @@ static enum drm_gpu_sched_stat tsr_sched_timedout_job(struct drm_sched_job *base
 
 static void tsr_sched_free_job(struct drm_sched_job *base)
 {
-	tsr_job_free(to_tsr_job(base));
+	struct tsr_job *job = to_tsr_job(base);
+
+	/* The fence of a job that never ran points to the scheduler too, so it must hold ours. */
+	if (!base->s_fence->parent) {
+		dma_fence_signal(job->fence);
+		WRITE_ONCE(base->s_fence->parent, dma_fence_get(job->fence));
+	}
+	tsr_job_free(job);
 }
 
 static const struct drm_sched_backend_ops tsr_sched_ops = {
+	.prepare_job = tsr_sched_prepare_job,
 	.run_job = tsr_sched_run_job,
 	.timedout_job = tsr_sched_timedout_job,
 	.free_job = tsr_sched_free_job,
@@ -106,7 +140,6 @@ static void tsr_sched_fini(struct drm_device *drm, void *data)
 {
 	struct tsr_device *tdev = to_tsr_device(drm);
 
-	wait_var_event(&tdev->jobs, !atomic_read(&tdev->jobs));
 	drm_sched_fini(&tdev->sched);
 	destroy_workqueue(tdev->sched_wq);
 }

@@ -6,12 +6,8 @@
 
 #include <drm/gpu_scheduler.h>
 
-#include "tsr_regs.h"
-
-/* Every command has this size. */
-#define TSR_COMMAND_BYTES TSR_CMD_END_BYTES
-
 struct drm_device;
+struct drm_tessera_submit;
 struct tsr_device;
 struct tsr_file;
 
@@ -21,8 +17,9 @@ struct tsr_file;
  * @file: Its owner, to which it holds a reference.
  * @commands: The GPU address of its commands.
  * @size: Their size in bytes.
- * @fence: The hardware's fence. It is allocated with the job, since the way to
- *	the ring must not wait for memory, and initialised only there.
+ * @counted: It runs alone, and adds to its file's counters.
+ * @fence: The hardware's fence.
+ * @seqno: What the FENCE register holds once it is done.
  * @link: In &tsr_ring.jobs.
  * @pid: The process that submitted it.
  * @comm: That process's name.
@@ -34,7 +31,9 @@ struct tsr_job {
 	struct tsr_file *file;
 	u32 commands;
 	u32 size;
+	bool counted;
 	struct dma_fence *fence;
+	u32 seqno;
 	struct list_head link;
 	pid_t pid;
 	char comm[TASK_COMM_LEN];
@@ -44,7 +43,7 @@ struct tsr_job {
 
 int tsr_sched_init(struct tsr_device *tdev);
 
-struct tsr_job *tsr_job_create(struct drm_file *file, u32 max_mappings);
+struct tsr_job *tsr_job_create(struct drm_file *file, const struct drm_tessera_submit *args);
 void tsr_job_free(struct tsr_job *job);
 
 int tsr_ioctl_submit(struct drm_device *drm, void *data, struct drm_file *file);

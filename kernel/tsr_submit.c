@@ -16,6 +16,7 @@
 #include "tsr_device.h"
 #include "tsr_gem.h"
 #include "tsr_sched.h"
+#include "tsr_trace.h"
 
 /**
  * struct tsr_signal - A sync object that is to get the job's fence
@@ -52,7 +53,8 @@ static bool tsr_array_valid(u32 count, u32 max_count, u32 stride, size_t size)
 
 static bool tsr_submit_valid(const struct drm_tessera_submit *args)
 {
-	return !args->flags && IS_ALIGNED(args->commands | args->size, TSR_COMMAND_BYTES) &&
+	return !(args->flags & ~DRM_TESSERA_SUBMIT_COUNT) &&
+	       IS_ALIGNED(args->commands | args->size, TSR_COMMAND_BYTES) &&
 	       args->size <= DRM_TESSERA_MAX_BO_SIZE && args->commands <= SZ_4G - args->size &&
 	       tsr_array_valid(args->bo_count, DRM_TESSERA_MAX_SUBMIT_BOS, args->bo_stride,
 			       sizeof(struct drm_tessera_submit_bo)) &&
@@ -184,10 +186,13 @@ static void tsr_submit_push(struct tsr_submit *submit)
 	drm_sched_job_arm(&job->base);
 	fence = &job->base.s_fence->finished;
 
-	for (i = 0; i < job->mapping_count; i++)
+	for (i = 0; i < job->mapping_count; i++) {
+		bool write = test_bit(i, submit->writes);
+
+		job->mappings[i]->bo->gpu_written |= write;
 		dma_resv_add_fence(tsr_job_object(job, i)->resv, fence,
-				   test_bit(i, submit->writes) ? DMA_RESV_USAGE_WRITE :
-								 DMA_RESV_USAGE_READ);
+				   write ? DMA_RESV_USAGE_WRITE : DMA_RESV_USAGE_READ);
+	}
 
 	for (i = 0; i < submit->signal_count; i++) {
 		struct tsr_signal *signal = &submit->signals[i];
@@ -199,6 +204,7 @@ static void tsr_submit_push(struct tsr_submit *submit)
 		signal->chain = NULL;
 	}
 
+	trace_tessera_job_submit(job);
 	submit->job = NULL;
 	drm_sched_entity_push_job(&job->base);
 }
@@ -225,11 +231,9 @@ int tsr_ioctl_submit(struct drm_device *drm, void *data, struct drm_file *file)
 	if (!tsr_submit_valid(args))
 		return -EINVAL;
 
-	submit.job = tsr_job_create(file, args->bo_count);
+	submit.job = tsr_job_create(file, args);
 	if (IS_ERR(submit.job))
 		return PTR_ERR(submit.job);
-	submit.job->commands = args->commands;
-	submit.job->size = args->size;
 
 	ret = tsr_submit_add_bos(&submit, args);
 	if (ret)

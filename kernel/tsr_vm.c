@@ -15,6 +15,7 @@
 #include <linux/dma-mapping.h>
 #include <linux/sizes.h>
 
+#include <drm/drm_managed.h>
 #include <drm/tessera_drm.h>
 
 #include "tsr_device.h"
@@ -36,6 +37,7 @@ int tsr_page_alloc(struct tsr_device *tdev, struct tsr_page *page)
 	if (!page->words)
 		return -ENOMEM;
 
+	atomic_inc(&tdev->usage.pages);
 	memset(page->words, 0, TSR_PAGE_SIZE);
 	tsr_page_publish(tdev, page, 0, TSR_PAGE_SIZE / sizeof(*page->words));
 	return 0;
@@ -43,6 +45,7 @@ int tsr_page_alloc(struct tsr_device *tdev, struct tsr_page *page)
 
 void tsr_page_free(struct tsr_device *tdev, struct tsr_page *page)
 {
+	atomic_dec(&tdev->usage.pages);
 	dma_free_noncoherent(tdev->drm.dev, TSR_PAGE_SIZE, page->words, page->dma, DMA_TO_DEVICE);
 }
 
@@ -78,6 +81,17 @@ void tsr_vm_fini(struct tsr_vm *vm)
 	xa_destroy(&vm->tables);
 	tsr_page_free(vm->tdev, &vm->root);
 	drm_mm_takedown(&vm->mm);
+}
+
+static void tsr_vm_release(struct drm_device *drm, void *vm)
+{
+	tsr_vm_fini(vm);
+}
+
+/* For an address space that lasts as long as the device. */
+int tsr_vm_init_managed(struct tsr_vm *vm, struct tsr_device *tdev)
+{
+	return tsr_vm_init(vm, tdev) ?: drmm_add_action_or_reset(&tdev->drm, tsr_vm_release, vm);
 }
 
 static int tsr_vm_add_table(struct tsr_vm *vm, u32 index)
@@ -229,6 +243,7 @@ struct tsr_mapping *tsr_vm_map(struct tsr_vm *vm, struct tsr_bo *bo)
 	}
 
 	drm_gem_object_get(&bo->base.base);
+	atomic_inc(&vm->tdev->usage.mappings);
 	mapping->vm = vm;
 	mapping->bo = bo;
 	mapping->users = 1;
@@ -256,6 +271,7 @@ void tsr_mapping_put(struct tsr_mapping *mapping)
 	}
 
 	tsr_ring_flush_tlb(vm->tdev, vm);
+	atomic_dec(&vm->tdev->usage.mappings);
 	drm_gem_object_put(obj);
 	kfree(mapping);
 }

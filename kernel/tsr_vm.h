@@ -56,6 +56,7 @@ void tsr_page_free(struct tsr_device *tdev, struct tsr_page *page);
 void tsr_page_publish(struct tsr_device *tdev, struct tsr_page *page, u32 first, u32 count);
 
 int tsr_vm_init(struct tsr_vm *vm, struct tsr_device *tdev);
+int tsr_vm_init_managed(struct tsr_vm *vm, struct tsr_device *tdev);
 void tsr_vm_fini(struct tsr_vm *vm);
 
 struct tsr_mapping *tsr_vm_map(struct tsr_vm *vm, struct tsr_bo *bo);

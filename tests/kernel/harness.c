@@ -89,7 +89,12 @@ write_file(const char *path, const char *text)
 {
    int fd = open(path, O_WRONLY | O_CLOEXEC);
 
-   return fd >= 0 && write(fd, text, strlen(text)) > 0 && !close(fd);
+   if (fd < 0)
+      return false;
+
+   const bool written = write(fd, text, strlen(text)) > 0;
+
+   return !close(fd) && written;
 }
 
 struct bo
@@ -117,6 +122,13 @@ bo_wait(const struct bo *bo, uint32_t flags, int64_t ns)
    struct drm_tessera_bo_wait args = {bo->handle, flags, ns ? deadline(ns) : 0};
 
    return call(bo->fd, DRM_IOCTL_TESSERA_BO_WAIT, &args);
+}
+
+const uint32_t *
+bo_read(const struct bo *bo)
+{
+   MUST(!bo_wait(bo, 0, 30 * SECOND_NS));
+   return bo->words;
 }
 
 static struct bo
@@ -214,8 +226,11 @@ main(int argc, char **argv)
       const char *name;
       void (*run)(void);
    } groups[] = {
-      {"ioctls", test_ioctls},     {"jobs", test_jobs}, {"sharing", test_sharing},
-      {"recovery", test_recovery}, {"kms", test_kms},   {"unbind", test_unbind},
+      {"ioctls", test_ioctls},     {"jobs", test_jobs},         {"sharing", test_sharing},
+      {"recovery", test_recovery}, {"kms", test_kms},           {"unbind", test_unbind},
+      {"suspend", test_suspend},   {"accounts", test_accounts}, {"isolation", test_isolation},
+      {"memory", test_memory},     {"crowd", test_crowd},       {"fuzz", test_fuzz},
+      {"dump", test_dump},
    };
 
    setlinebuf(stdout);

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -45,6 +46,9 @@ struct bo bo_create(int fd, uint32_t size, uint32_t flags);
 void bo_destroy(struct bo *bo);
 int bo_wait(const struct bo *bo, uint32_t flags, int64_t ns);
 
+/* Waits for its writers, as the CPU must before it reads. */
+const uint32_t *bo_read(const struct bo *bo);
+
 /* One dispatch, with its commands and its code in one buffer. */
 #define JOB_CODE_OFFSET 64
 #define JOB_THREADS     16
@@ -67,3 +71,10 @@ void test_sharing(void);
 void test_recovery(void);
 void test_kms(void);
 void test_unbind(void);
+void test_suspend(void);
+void test_accounts(void);
+void test_isolation(void);
+void test_memory(void);
+void test_crowd(void);
+void test_fuzz(void);
+void test_dump(void);

@@ -60,7 +60,7 @@ static void
 test_submit_header(int fd)
 {
    check_equal(SUBMIT(0), 0, "submit: nothing at all");
-   check_equal(SUBMIT(.flags = 1), EINVAL, "submit: unknown flag");
+   check_equal(SUBMIT(.flags = 2), EINVAL, "submit: unknown flag");
    check_equal(SUBMIT(.commands = 16), EINVAL, "submit: misaligned commands");
    check_equal(SUBMIT(.size = 16), EINVAL, "submit: part of a command");
    check_equal(SUBMIT(.size = 1u << 29), EINVAL, "submit: too many commands");

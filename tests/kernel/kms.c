@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* Mode setting. What is on the screen is judged by its CRC, against a picture composed here. */
 
+#include "kms.h"
+
 #include <drm_fourcc.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
 #include <xf86drmMode.h>
@@ -9,13 +12,15 @@
 
 #include "gate.h"
 #include "harness.h"
+#include "system.h"
 
-#define CRC_FILES "/sys/kernel/debug/dri/0/crtc-0/crc/"
+#define CRC_FILES DEBUGFS "crtc-0/crc/"
 #define CURSOR    TSR_DISPLAY_CURSOR_SIZE
 #define MARGIN    8
 
 struct image {
-   uint32_t fb, handle, pitch, format;
+   uint32_t fb, handle, pitch, format, width, height;
+   size_t size;
    uint8_t *bytes;
 };
 
@@ -28,6 +33,8 @@ struct scene {
 static int fd;
 static uint32_t crtc, connector, primary_plane;
 static drmModeModeInfo mode;
+static struct image images[8];
+static unsigned image_count;
 
 static int
 add_fb(struct image *image, unsigned width, unsigned height, uint32_t offset)
@@ -40,7 +47,7 @@ static struct image
 random_image(unsigned width, unsigned height, uint32_t format)
 {
    static uint32_t state = 1;
-   struct image image = {.format = format};
+   struct image image = {.format = format, .width = width, .height = height};
    uint64_t size, offset;
 
    MUST(!drmModeCreateDumbBuffer(fd, width, height, format == DRM_FORMAT_RGB565 ? 16 : 32, 0,
@@ -51,8 +58,10 @@ random_image(unsigned width, unsigned height, uint32_t format)
    MUST(words != MAP_FAILED && !add_fb(&image, width, height, 0));
    for (size_t i = 0; i < size / 4; i++)
       words[i] = state = state * 1664525 + 1013904223;
+   image.size = size;
    image.bytes = (uint8_t *)words;
-   return image;
+   MUST(image_count < ARRAY_SIZE(images));
+   return images[image_count++] = image;
 }
 
 static void
@@ -84,7 +93,7 @@ expected_crc(const struct scene *scene)
 
          if (scene->primary)
             read_pixel(scene->primary, x + scene->pan_x, y + scene->pan_y, under);
-         if (scene->cursor && u < CURSOR && v < CURSOR)
+         if (scene->cursor && u < scene->cursor->width && v < scene->cursor->height)
             read_pixel(scene->cursor, u, v, over);
          for (int i = 0; i < 3; i++) {
             int sum = over[i] + under[i] * (256 - over[3]) / 256;
@@ -113,12 +122,12 @@ check_screen(const struct scene *scene, const char *name)
    char line[64], *rest;
 
    next_vblank();
-   FILE *crcs = fopen(CRC_FILES "data", "r");
+   FILE *crcs = fopen(find_file(CRC_FILES "data"), "r");
 
    MUST(crcs && fgets(line, sizeof(line), crcs));
    fclose(crcs);
    MUST(strtoul(line, &rest, 16));
-   check_equal(strtol(rest, NULL, 16), expected_crc(scene), name);
+   check_equal(strtoll(rest, NULL, 16), expected_crc(scene), name);
 }
 
 static bool
@@ -166,8 +175,10 @@ set_property(drmModeAtomicReq *request, uint32_t object, const char *name, uint6
 }
 
 static void
-find_pipeline(void)
+open_pipeline(void)
 {
+   fd = open_node(DRM_NODE_PRIMARY);
+   MUST(write_file(find_file(CRC_FILES "control"), "auto"));
    MUST(!drmSetClientCap(fd, DRM_CLIENT_CAP_ATOMIC, 1));
    drmModeRes *resources = drmModeGetResources(fd);
    drmModePlaneRes *planes = drmModeGetPlaneResources(fd);
@@ -179,13 +190,58 @@ find_pipeline(void)
 
    drmModeConnector *output = drmModeGetConnector(fd, connector);
 
-   check(output->count_modes == 2 && output->modes[0].hdisplay == 800 &&
-            output->modes[0].type & DRM_MODE_TYPE_PREFERRED && output->modes[1].hdisplay == 640,
-         "the modes are 800x600, preferred, and 640x480");
-   mode = output->modes[1];
+   /* The smallest. */
+   MUST(output && output->count_modes);
+   mode = output->modes[output->count_modes - 1];
    drmModeFreeConnector(output);
    drmModeFreePlaneResources(planes);
    drmModeFreeResources(resources);
+}
+
+/* Whether the connector's modes are these, each as its width. */
+static bool
+offers(const char *widths)
+{
+   drmModeConnector *output = drmModeGetConnector(fd, connector);
+   char list[256] = "";
+
+   for (int i = 0; i < output->count_modes && i < 32; i++)
+      sprintf(list + strlen(list), i ? " %u" : "%u", output->modes[i].hdisplay);
+   drmModeFreeConnector(output);
+   if (strcmp(list, widths) != 0)
+      printf("the widths are '%s', not '%s'\n", list, widths);
+   return !strcmp(list, widths);
+}
+
+/* An EDID with nothing in it but one of the first sixteen established timings. */
+static void
+override_edid(unsigned timing)
+{
+   uint8_t edid[128] = {0, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0, [18] = 1, 3, 0x80};
+   const int file = open(find_file(DEBUGFS "*/edid_override"), O_WRONLY);
+
+   edid[35 + timing / 8] = 1 << timing % 8;
+   for (unsigned i = 0; i < sizeof(edid) - 1; i++)
+      edid[sizeof(edid) - 1] -= edid[i];
+   MUST(write(file, edid, sizeof(edid)) == sizeof(edid) && !close(file));
+}
+
+static void
+test_modes(void)
+{
+   enum {
+      EDID_800X600 = 0,
+      EDID_1024X768 = 11
+   };
+   /* The virtual PC has both pixel clocks, and a board has one. */
+   const char *standard = mode.hdisplay == 640 ? "800 640" : "800";
+
+   check(offers(standard), "each pixel clock has its standard mode");
+   override_edid(EDID_800X600);
+   check(offers("800"), "an EDID chooses the modes");
+   override_edid(EDID_1024X768);
+   check(offers(standard), "... unless none of them has our pixel clocks");
+   MUST(write_file(find_file(DEBUGFS "*/edid_override"), "reset"));
 }
 
 static void
@@ -210,7 +266,7 @@ test_refusals(const struct image *good)
    check_equal(set_crtc(&scene, &timing), EINVAL, "mode: a pixel clock that is not offered");
    timing = mode, timing.htotal = 4000;
    check_equal(set_crtc(&scene, &timing), EINVAL, "mode: a line too long");
-   check_equal(-drmModeSetCursor(fd, crtc, good->handle, 32, 32), EINVAL, "cursor: wrong size");
+   check_equal(-drmModeSetCursor(fd, crtc, good->handle, 65, 64), EINVAL, "cursor: too wide");
 }
 
 static void
@@ -268,7 +324,9 @@ test_fences(const struct image *shown, const struct image *next)
    check(!readable(fd, 50), "a flip waits for the job that draws its image");
    gate_open(&gate);
    flip_event();
-   check(stored((const uint32_t *)shown->bytes, 0x102030), "... which has then finished");
+   check(!bo_wait(&(struct bo){.fd = fd, .handle = shown->handle}, 0, 0) &&
+            stored((const uint32_t *)shown->bytes, 0x102030),
+         "... which has then finished");
    bo_destroy(&job);
 }
 
@@ -297,18 +355,33 @@ test_cursor(const struct image *primary)
    move_cursor(scene.cursor_x, scene.cursor_y);
    check_screen(&scene, "cursor: over the bottom right corner");
 
+   struct image small = random_image(16, 21, DRM_FORMAT_ARGB8888);
+
+   scene.cursor = &small, scene.cursor_x = scene.cursor_y = 100;
+   MUST(!drmModeSetCursor(fd, crtc, small.handle, small.width, small.height));
+   move_cursor(scene.cursor_x, scene.cursor_y);
+   check_screen(&scene, "cursor: smaller than the hardware's");
+
    scene.primary = NULL;
    MUST(!drmModeSetPlane(fd, primary_plane, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0));
    check_screen(&scene, "cursor: alone, on black");
    MUST(!drmModeSetCursor(fd, crtc, 0, 0, 0));
 }
 
+/* A mapping would keep the file open, and with it the master's role. */
+void
+hide_picture(void)
+{
+   for (; image_count; image_count--)
+      munmap(images[image_count - 1].bytes, images[image_count - 1].size);
+   close(fd);
+}
+
 void
 test_kms(void)
 {
-   fd = open_node(DRM_NODE_PRIMARY);
-   find_pipeline();
-   MUST(write_file(CRC_FILES "control", "auto"));
+   open_pipeline();
+   test_modes();
 
    unsigned width = mode.hdisplay + MARGIN, height = mode.vdisplay + MARGIN;
    struct image a = random_image(width, height, DRM_FORMAT_XRGB8888);
@@ -328,5 +401,22 @@ test_kms(void)
    scene = (struct scene){.primary = &packed, .pan_x = 3, .pan_y = 5};
    MUST(!set_crtc(&scene, &mode));
    check_screen(&scene, "RGB565, panned, after the display was off");
-   close(fd);
+   hide_picture();
+}
+
+static struct image picture;
+
+int
+show_picture(void)
+{
+   open_pipeline();
+   picture = random_image(mode.hdisplay, mode.vdisplay, DRM_FORMAT_XRGB8888);
+   MUST(!set_crtc(&(struct scene){.primary = &picture}, &mode));
+   return fd;
+}
+
+void
+check_picture(const char *name)
+{
+   check_screen(&(struct scene){.primary = &picture}, name);
 }

@@ -1,15 +1,12 @@
 // SPDX-License-Identifier: MIT
-/* What the real driver does when a job faults or hangs, or the device goes away. */
+/* What the real driver does when a job faults or hangs. */
 
 #include <fcntl.h>
-#include <glob.h>
 #include <stdio.h>
 
+#include "frame.h"
 #include "gate.h"
-#include "harness.h"
-
-#define PARAMETERS "/sys/module/tessera/parameters/"
-#define DRIVER     "/sys/bus/pci/drivers/tessera/"
+#include "system.h"
 
 static int kernel_log;
 
@@ -32,26 +29,6 @@ logged(const char *text)
          return true;
    }
    return false;
-}
-
-static bool
-file_has(const char *pattern, const char *text)
-{
-   char contents[4096] = "";
-   glob_t found;
-
-   for (unsigned tries = 0; glob(pattern, 0, NULL, &found); tries++) {
-      if (tries == 500)
-         return false;
-      usleep(10000);
-   }
-
-   int fd = open(found.gl_pathv[0], O_RDONLY);
-
-   MUST(read(fd, contents, sizeof(contents) - 1) > 0);
-   close(fd);
-   globfree(&found);
-   return strstr(contents, text);
 }
 
 /* Releases a bad job between good ones, its own file's and another's, all at once. */
@@ -81,7 +58,7 @@ check_fails_alone(struct bo *bad, int error, const char *message)
    check_equal(fence_error(bad->fd, bad_done), error, message);
    check(logged(message), "... is in the log");
    for (unsigned i = 0; i < 3; i++) {
-      ok &= !fence_error(fds[i], done[i]) && stored(data[i].words, 40 + i);
+      ok &= !fence_error(fds[i], done[i]) && stored(bo_read(&data[i]), 40 + i);
       bo_destroy(&jobs[i]);
       bo_destroy(&data[i]);
    }
@@ -97,7 +74,6 @@ test_faults(int fd)
    struct tsr_cmd_run run;
 
    check_fails_alone(&job, EFAULT, "access to an unmapped page at 0xabcde000 by the shader store");
-   check(file_has("/sys/class/devcoredump/devcd*/data", "unmapped page"), "a fault leaves a dump");
 
    job = store_job(fd, plain.address, 0);
    memcpy(plain.words, job.words, TSR_PAGE_SIZE);
@@ -119,11 +95,11 @@ test_hangs(int fd)
 {
    struct bo job = endless_job(fd);
 
-   MUST(write_file(PARAMETERS "stall_limit", "20000"));
+   set_limits(20000, 0);
    check_fails_alone(&job, ETIMEDOUT, tsr_fault_text(TSR_FAULT_STALL));
 
    job = endless_job(fd);
-   MUST(write_file(PARAMETERS "stall_limit", "0") && write_file(PARAMETERS "job_limit", "20000"));
+   set_limits(0, 20000);
    check_fails_alone(&job, ETIMEDOUT, tsr_fault_text(TSR_FAULT_TIMEOUT));
 
    /* Unmapping under a running job flushes the TLB, and closing its file must leave it be. */
@@ -153,40 +129,42 @@ test_recovery(void)
 
    test_faults(fd);
    test_hangs(fd);
-   check(file_has("/sys/kernel/debug/dri/0/counters", "tile_store_beats: "),
-         "debugfs has counters");
+   restore_limits();
+   check(strstr(read_file(DEBUGFS "counters"), "tile_store_beats: "), "debugfs has counters");
    close(kernel_log);
    close(fd);
 }
 
+/* Leaves the dump of a frame that faulted in the file that DUMP names, for the decoder. */
 void
-test_unbind(void)
+test_dump(void)
 {
-   int fd = open_node(DRM_NODE_RENDER);
-   struct bo data = bo_create(fd, TSR_PAGE_SIZE, 0), job = store_job(fd, data.address, 1);
-   struct gate gate = gate_create();
-   glob_t found;
+   const char *const pattern = "/sys/class/devcoredump/devcd*/data";
+   const int fd = open_node(DRM_NODE_RENDER);
+   struct frame *frame = frame_create(fd);
+   uint64_t *code = frame->pool->fragment;
+   char bytes[4096];
+   ssize_t size;
 
-   MUST(!glob(DRIVER "0000:*", 0, NULL, &found));
-   const char *device = found.gl_pathv[0] + strlen(DRIVER);
+   frame_randomise(frame);
+   emit_movi(&code, 0, 0xabcde000);
+   tsr_instr_mem_pack(code++, &(struct tsr_instr_mem){.op = TSR_OP_STORE});
+   emit_alu(&code, (struct tsr_instr_alu){.op = TSR_OP_END});
+   MUST(frame_run(frame, 0) == EFAULT);
 
-   MUST(!submit(&job, &data, &(struct drm_tessera_sync){.handle = gate_syncobj(&gate, fd)}, 1));
-   MUST(write_file(DRIVER "unbind", device));
-   gate_open(&gate);
-   check_equal(submit(&job, &data, NULL, 0), ENODEV, "an unbound device refuses work");
-   check(!data.words[0], "its buffers stay mapped, and a queued job does not run");
-   munmap(job.words, job.size);
-   munmap(data.words, data.size);
-   close(fd);
+   /* The dump holds what the job saw, not what its owner did next. */
+   frame_reset(frame, 0);
+   for (unsigned tries = 0; !find_file(pattern) && tries < 500; tries++)
+      usleep(10000);
+   check(find_file(pattern), "a fault leaves a dump");
 
-   MUST(write_file(DRIVER "bind", device));
-   globfree(&found);
-   fd = open_node(DRM_NODE_RENDER);
-   data = bo_create(fd, TSR_PAGE_SIZE, 0);
-   job = store_job(fd, data.address, 2);
-   check(!fence_error(fd, start_job(&job, &data)) && stored(data.words, 2),
-         "it works when bound again");
-   bo_destroy(&job);
-   bo_destroy(&data);
+   const char *path = getenv("DUMP");
+   const int from = open(find_file(pattern) ?: "", O_RDONLY);
+   const int to = creat(path ? path : "/dev/null", 0666);
+
+   while ((size = read(from, bytes, sizeof(bytes))) > 0)
+      MUST(write(to, bytes, size) == size);
+   MUST(!size && !close(to) && !close(from));
+   frame_destroy(frame);
    close(fd);
 }

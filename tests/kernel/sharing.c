@@ -99,8 +99,9 @@ test_foreign_buffer(int fd)
    struct bo job = store_job(fd, foreign.address + 2 * TSR_PAGE_SIZE, 77);
 
    check(info.size == size && !info.mmap_offset, "bo_info: another device's buffer");
-   check(!fence_error(fd, start_job(&job, &foreign)) && stored(words + TSR_PAGE_SIZE / 2, 77),
-         "a job writes another device's buffer");
+   const int error = fence_error(fd, start_job(&job, &foreign));
+
+   check(!error && stored(words + TSR_PAGE_SIZE / 2, 77), "a job writes another device's buffer");
    bo_destroy(&job);
    munmap(words, size);
    close(maker);

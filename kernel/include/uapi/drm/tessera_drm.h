@@ -43,11 +43,17 @@ extern "C" {
  * enum drm_tessera_param - What DRM_IOCTL_TESSERA_GET_PARAM can read
  * @DRM_TESSERA_PARAM_ID: The GPU's ID register.
  * @DRM_TESSERA_PARAM_FAULTS: How many of this file's jobs have faulted or hung.
+ * @DRM_TESSERA_PARAM_COUNTER: Plus a number below DRM_TESSERA_COUNTERS: that
+ *	hardware counter, summed over this file's finished jobs that had
+ *	DRM_TESSERA_SUBMIT_COUNT.
  */
 enum drm_tessera_param {
 	DRM_TESSERA_PARAM_ID = 0,
 	DRM_TESSERA_PARAM_FAULTS = 1,
+	DRM_TESSERA_PARAM_COUNTER = 0x100,
 };
+
+#define DRM_TESSERA_COUNTERS 32
 
 /**
  * struct drm_tessera_get_param - Reads a parameter
@@ -146,6 +152,9 @@ struct drm_tessera_sync {
 	__u64 point;
 };
 
+/* Add the job to this file's counters. The GPU idles before and after it. */
+#define DRM_TESSERA_SUBMIT_COUNT 0x1
+
 #define DRM_TESSERA_MAX_SUBMIT_BOS   16384
 #define DRM_TESSERA_MAX_SUBMIT_SYNCS 256
 
@@ -153,7 +162,7 @@ struct drm_tessera_sync {
  * struct drm_tessera_submit - Queues a job
  * @commands: GPU address of the commands, a multiple of 32.
  * @size: Their size in bytes, a multiple of 32. Zero only orders the fences.
- * @flags: Zero.
+ * @flags: DRM_TESSERA_SUBMIT_COUNT, or zero.
  * @bos: Pointer to an array of &struct drm_tessera_submit_bo.
  * @bo_count: Its length.
  * @bo_stride: The size of its elements.
@@ -161,7 +170,8 @@ struct drm_tessera_sync {
  * @sync_count: Its length.
  * @sync_stride: The size of its elements.
  *
- * A file's jobs run in order. One that faults or hangs gets an error on its fence.
+ * A file's jobs run in order, and files take turns. A job that faults or hangs gets
+ * an error on its fence.
  */
 struct drm_tessera_submit {
 	__u64 commands;

@@ -27,7 +27,23 @@ properties:
 
   dma-coherent: true
 
-  dma-noncoherent: true
+  dma-noncoherent:
+    description:
+      The CPU must be able to map memory write-combined, or else have a
+      write-through data cache.
+
+  edid:
+    $ref: /schemas/types.yaml#/definitions/uint8-array
+    minItems: 128
+    maxItems: 256
+    description:
+      The monitor's EDID, as firmware read it. It is ignored unless it is valid.
+
+  port:
+    $ref: /schemas/graph.yaml#/properties/port
+    description:
+      The video output, if it reaches an hdmi-connector through an encoder that
+      needs no driver.
 
 required:
   - compatible
@@ -43,4 +59,21 @@ examples:
         reg = <0xf1000000 0x1000>;
         interrupts = <4>;
         dma-noncoherent;
+
+        port {
+            gpu_out: endpoint {
+                remote-endpoint = <&hdmi_in>;
+            };
+        };
+    };
+
+    connector {
+        compatible = "hdmi-connector";
+        type = "a";
+
+        port {
+            hdmi_in: endpoint {
+                remote-endpoint = <&gpu_out>;
+            };
+        };
     };
