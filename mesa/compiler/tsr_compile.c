@@ -1,68 +1,58 @@
 /* SPDX-License-Identifier: MIT */
 /* Runs the back end's passes in order. docs/compiler.md describes them. */
 
-#include "util/u_debug.h"
-
-#include "tsr_disasm.h"
 #include "tsr_ir.h"
 #include "tsr_nir.h"
 
-static const struct debug_control debug_options[] = {
-   {"shaders", TSR_DEBUG_SHADERS}, {"nir", TSR_DEBUG_NIR},
-   {"ir", TSR_DEBUG_IR},           {"stats", TSR_DEBUG_STATS},
-   {"spill", TSR_DEBUG_SPILL},     {"nosched", TSR_DEBUG_NOSCHED},
-   {"noopt", TSR_DEBUG_NOOPT},     {NULL, 0},
-};
+static void
+after_pass(struct tsr_pipeline *p, struct tsr_program *program, unsigned flag, const char *name,
+           bool changed)
+{
+   if (tsr_pass_ran(p, flag, name, changed))
+      tsr_print_program(p->out, program, program->allocated);
+}
+
+#define PASS(p, program, pass, ...)                                                                \
+   (pass(program, ##__VA_ARGS__), after_pass(p, program, 0, #pass, true))
+
+/* An optimisation, which says whether it changed anything. */
+#define OPT(p, flag, program, pass)                                                                \
+   ((p)->debug & (flag) ? (void)0 : after_pass(p, program, flag, #pass, pass(program)))
 
 static void
-finish_stage(struct tsr_program *program, const char *name, bool allocated)
+finish_stage(struct tsr_pipeline *p, struct tsr_program *program, const char *name)
 {
    const char *error = NULL;
 
 #ifndef NDEBUG
-   error = allocated ? tsr_validate_registers(program) : tsr_validate(program);
+   error = program->allocated ? tsr_validate_registers(program) : tsr_validate(program);
 #endif
 
-   if (error || (program->debug & TSR_DEBUG_IR)) {
-      fprintf(stderr, "After %s:\n", name);
-      tsr_print_program(stderr, program, allocated);
+   if (error || (p->debug & TSR_DEBUG_IR)) {
+      fprintf(p->out, "; after %s\n", name);
+      tsr_print_program(p->out, program, program->allocated);
    }
 
    if (error) {
+      fflush(p->out);
       fprintf(stderr, "tessera: after %s, %s\n", name, error);
       abort();
    }
 }
 
 static void
-print_uniforms(const struct tsr_binary *binary)
+report(struct tsr_pipeline *p, const nir_shader *nir, const struct tsr_binary *binary)
 {
-   for (unsigned i = 0; i < binary->uniform_count; i++) {
-      const struct tsr_uniform uniform = binary->uniforms[i];
-
-      if (uniform.source == TSR_UNIFORM_CONSTANT)
-         fprintf(stderr, "; u%u = 0x%08x (%g)\n", i, uniform.value, tsr_bits_float(uniform.value));
-      else
-         fprintf(stderr, "; u%u = %s word %u\n", i,
-                 uniform.source == TSR_UNIFORM_USER ? "user" : "parameter", uniform.value);
-   }
-}
-
-static void
-print_binary(const nir_shader *nir, const struct tsr_binary *binary, unsigned debug)
-{
-   flockfile(stderr);
-   fprintf(stderr,
+   flockfile(p->out);
+   fprintf(p->out,
            "; %s (%s): %u instructions, %u registers, %u uniform words, %u spills, %u fills\n",
            nir->info.name ?: "shader", _mesa_shader_stage_to_abbrev(nir->info.stage),
            binary->stats.instructions, 32u << binary->registers, binary->uniform_count,
            binary->stats.spills, binary->stats.fills);
 
-   if (debug & TSR_DEBUG_SHADERS) {
-      print_uniforms(binary);
-      tsr_disassemble(stderr, binary->code, binary->stats.instructions);
-   }
-   funlockfile(stderr);
+   if (p->debug & TSR_DEBUG_SHADERS)
+      tsr_print_binary(p->out, binary);
+   funlockfile(p->out);
 }
 
 static bool
@@ -72,60 +62,106 @@ writes_depth(const nir_shader *nir)
           (nir->info.outputs_written & BITFIELD64_BIT(FRAG_RESULT_DEPTH));
 }
 
-void
-tsr_compile_with_flags(nir_shader *nir, struct tsr_binary *binary, unsigned debug)
+/* Takes a program whose operands are lowered to machine code. Returns NULL, or why it cannot. */
+static const char *
+generate_code(struct tsr_pipeline *p, struct tsr_program *program)
 {
-   const bool optimize = !(debug & TSR_DEBUG_NOOPT), schedule = !(debug & TSR_DEBUG_NOSCHED);
-   struct tsr_program *program = tsr_program_create(binary, debug);
+   tsr_compute_liveness(program);
+   OPT(p, TSR_NO_SCHED, program, tsr_schedule_for_pressure);
+   tsr_choose_registers(program);
+   OPT(p, TSR_NO_SCHED, program, tsr_schedule_for_latency);
+   finish_stage(p, program, "scheduling");
+
+   PASS(p, program, tsr_allocate_registers);
+   finish_stage(p, program, "register allocation");
+
+   PASS(p, program, tsr_lower_copies);
+   return tsr_emit(program);
+}
+
+/* Compiles the preamble, and puts it after the shader's code. */
+static const char *
+add_preamble(struct tsr_pipeline *p, struct tsr_program *shader)
+{
+   struct tsr_binary *binary = shader->binary, *own = rzalloc(shader, struct tsr_binary);
+   struct tsr_program *program = tsr_build_preamble(shader, own);
+
+   ralloc_steal(shader, program);
+   after_pass(p, program, 0, "tsr_build_preamble", true);
+   PASS(p, program, tsr_lower_operands);
+
+   const char *error = generate_code(p, program);
+   uint64_t *code = error ? NULL : realloc(binary->code, binary->code_size + own->code_size);
+
+   if (code) {
+      binary->preamble.offset = binary->code_size;
+      binary->preamble.instructions = own->stats.instructions;
+      binary->preamble.registers = own->registers;
+      binary->preamble.uniform_count = own->uniform_count;
+      memcpy(binary->preamble.uniforms, own->uniforms, sizeof(binary->preamble.uniforms));
+
+      memcpy((uint8_t *)code + binary->code_size, own->code, own->code_size);
+      binary->code = code;
+      binary->code_size += own->code_size;
+      binary->scratch_size = MAX2(binary->scratch_size, own->scratch_size);
+   } else {
+      free(binary->code);
+      binary->code = NULL;
+   }
+
+   tsr_binary_finish(own);
+   return code ? NULL : "there is no memory for its code";
+}
+
+const char *
+tsr_pipeline_compile(struct tsr_pipeline *p, nir_shader *nir, struct tsr_binary *binary)
+{
+   struct tsr_program *program = tsr_program_create(binary, p->debug);
 
    memset(binary, 0, sizeof(*binary));
    binary->writes_depth = writes_depth(nir);
 
-   tsr_nir_finish(nir, binary);
-   if (debug & TSR_DEBUG_NIR)
-      nir_print_shader(nir, stderr);
+   tsr_nir_finish(p, nir, binary);
+   if (p->debug & TSR_DEBUG_NIR)
+      nir_print_shader(nir, p->out);
 
-   tsr_select_instructions(program, nir);
-   if (optimize) {
-      tsr_opt_cse(program);
-      tsr_opt_dce(program);
-      tsr_opt_fuse(program);
-      tsr_opt_empty_else(program);
+   PASS(p, program, tsr_select_instructions, nir);
+   if (program->unsupported) {
+      const char *error =
+         ralloc_asprintf(nir, "there is no instruction for %s", program->unsupported);
+
+      ralloc_free(program);
+      return error;
    }
-   tsr_opt_dce(program);
-   finish_stage(program, "instruction selection", false);
+   p->effective |= program->has_uniform_flow ? TSR_NO_UNIFORM_FLOW : 0;
 
-   tsr_lower_operands(program);
-   tsr_keep_coordinates(program);
-   tsr_compute_liveness(program);
-   if (schedule)
-      tsr_schedule_for_pressure(program);
-   tsr_choose_registers(program);
-   if (schedule)
-      tsr_schedule_for_latency(program);
-   finish_stage(program, "scheduling", false);
+   OPT(p, TSR_NO_CSE, program, tsr_opt_cse);
+   PASS(p, program, tsr_opt_dce);
+   OPT(p, TSR_NO_FUSE, program, tsr_opt_fuse);
+   PASS(p, program, tsr_opt_dce);
+   OPT(p, TSR_NO_PREAMBLE, program, tsr_opt_preamble);
+   OPT(p, TSR_NO_EMPTY_ELSE, program, tsr_opt_empty_else);
+   finish_stage(p, program, "instruction selection");
 
-   tsr_allocate_registers(program);
-   finish_stage(program, "register allocation", true);
+   PASS(p, program, tsr_lower_operands);
+   PASS(p, program, tsr_keep_coordinates);
 
-   tsr_lower_copies(program);
-   tsr_emit(program);
+   const char *error = generate_code(p, program);
 
-   if (debug & (TSR_DEBUG_SHADERS | TSR_DEBUG_STATS))
-      print_binary(nir, binary, debug);
+   if (!error && !list_is_empty(&program->preamble))
+      error = add_preamble(p, program);
+   if (!error && (p->debug & (TSR_DEBUG_SHADERS | TSR_DEBUG_STATS)))
+      report(p, nir, binary);
    ralloc_free(program);
+   return error;
 }
 
-unsigned
-tsr_debug_flags(void)
-{
-   return parse_debug_string(debug_get_option("TESSERA_DEBUG", NULL), debug_options);
-}
-
-void
+const char *
 tsr_compile(nir_shader *nir, struct tsr_binary *binary)
 {
-   tsr_compile_with_flags(nir, binary, tsr_debug_flags());
+   struct tsr_pipeline p = tsr_default_pipeline();
+
+   return tsr_pipeline_compile(&p, nir, binary);
 }
 
 void

@@ -45,6 +45,7 @@ struct tsr_texture_params {
 struct tsr_draw_params {
    uint32_t uniform_address; /* constant buffer 0, if tsr_binary.reads_uniform_memory */
    uint32_t scratch_address; /* 256 * tsr_binary.scratch_size bytes */
+   uint32_t preamble_list;   /* for a preamble, the addresses of its threads' uniform tables */
 
    uint32_t fragment_state; /* its address */
 
@@ -179,11 +180,30 @@ enum tsr_uniform_source {
    TSR_UNIFORM_USER,     /* value: a word of constant buffer 0 */
    TSR_UNIFORM_PARAM,    /* value: a word of struct tsr_draw_params */
    TSR_UNIFORM_CONSTANT, /* value: itself */
+   TSR_UNIFORM_PREAMBLE, /* anything, since the preamble overwrites it */
 };
 
 struct tsr_uniform {
    enum tsr_uniform_source source;
    uint32_t value;
+};
+
+#define TSR_PREAMBLE_WORDS 16
+
+/*
+ * A shader's arithmetic on uniforms alone. It must be dispatched before the pass,
+ * with a thread for each uniform table that the pass gives the shader.
+ */
+struct tsr_preamble {
+   unsigned offset;       /* of its code within the shader's, in bytes */
+   unsigned instructions; /* 0 if there is no preamble */
+   enum tsr_registers registers;
+
+   unsigned input_count; /* words that it reads, which follow each table */
+
+   /* Its own table: constants, preamble_list and scratch_address. */
+   unsigned uniform_count;
+   struct tsr_uniform uniforms[TSR_PREAMBLE_WORDS];
 };
 
 /* It holds no pointer but the code's, so that it is easy to cache. */
@@ -196,12 +216,17 @@ struct tsr_binary {
    bool reads_uniform_memory;
    bool discards, writes_depth;
 
-   /* What the driver puts in each uniform word. The count is even. */
+   /* What the driver puts in each uniform word. The count is even. The preamble's inputs follow. */
    unsigned uniform_count;
-   struct tsr_uniform uniforms[TSR_MAX_UNIFORM_WORDS];
+   struct tsr_uniform uniforms[2 * TSR_MAX_UNIFORM_WORDS];
+
+   struct tsr_preamble preamble;
 
    struct {
       unsigned instructions, registers, spills, fills;
+
+      /* What a warp runs, if loops turn 8 times, uniform ifs go either way and cold ones never. */
+      unsigned executed, special_functions;
    } stats;
 };
 
@@ -211,8 +236,12 @@ extern const nir_shader_compiler_options tsr_nir_options;
  * Takes NIR as the state tracker gives it, and leaves it scalar and optimised,
  * with inputs and outputs as load_input, load_interpolated_input and
  * store_output at constant offsets, and each output stored once, at the end.
+ * Its arithmetic is then fixed: every variant rounds the same way.
  */
 void tsr_preprocess_nir(nir_shader *nir);
+
+/* Takes the same NIR. Returns NULL, or in malloc'ed memory why the hardware cannot run it. */
+char *tsr_check_limits(const nir_shader *nir);
 
 /* Takes a key for each texture. Without this pass, tsr_compile() assumes keys of zeros. */
 bool tsr_nir_lower_samplers(nir_shader *nir, const struct tsr_sampler_key *keys);
@@ -225,6 +254,9 @@ void tsr_nir_lower_fragment(nir_shader *nir, const struct tsr_fragment_key *key,
 nir_shader *tsr_nir_build_geometry(const nir_shader *vs, const struct tsr_geometry_key *key,
                                    const struct tsr_varyings *varyings, unsigned *record_units);
 
-/* Optimises and compiles a shader that ends with end_tsr. It changes the NIR. */
-void tsr_compile(nir_shader *nir, struct tsr_binary *binary);
+/*
+ * Optimises and compiles a shader that ends with end_tsr. It changes the NIR.
+ * Returns NULL, or why the hardware cannot run it, which lasts as long as the NIR.
+ */
+const char *tsr_compile(nir_shader *nir, struct tsr_binary *binary);
 void tsr_binary_finish(struct tsr_binary *binary);

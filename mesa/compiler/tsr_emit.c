@@ -17,18 +17,21 @@
  * to the next one that can wake some. Elsewhere, plain jumps do.
  */
 
-#include "util/log.h"
-
 #include "tsr_ir.h"
 
 #define LINE_INSTRUCTIONS 8
+
+/* For the statistics: how often an instruction runs, in fixed point. */
+#define ONCE          256
+#define TURNS_GUESSED 8
+#define MOST_OFTEN    (ONCE << 12)
 
 /* An instruction whose target is still a label. */
 struct pending {
    struct tsr_isa_instr instr;
    bool wakes_all; /* a pop that leaves the outermost mask */
    bool removed;
-   unsigned position;
+   unsigned position, frequency;
 };
 
 struct scope {
@@ -46,6 +49,7 @@ struct emitter {
    struct util_dynarray labels; /* the index in `code` of each */
    bool terminates;             /* some threads may stop for good */
    unsigned depth;
+   unsigned frequency; /* of what is being emitted */
 };
 
 static const struct tsr_instr *const always = &(const struct tsr_instr){
@@ -87,7 +91,9 @@ convert_source(struct tsr_isa_instr *out, unsigned s, struct tsr_ref ref)
 static struct pending *
 append(struct emitter *e, struct tsr_isa_instr instr)
 {
-   util_dynarray_append(&e->code, struct pending, ((struct pending){.instr = instr}));
+   const struct pending pending = {.instr = instr, .frequency = e->frequency};
+
+   util_dynarray_append(&e->code, struct pending, pending);
    return util_dynarray_top_ptr(&e->code, struct pending);
 }
 
@@ -196,6 +202,21 @@ emit_list(struct emitter *e, const struct list_head *list, const struct scope *s
 }
 
 static void
+emit_side(struct emitter *e, const struct tsr_node *node, const struct list_head *side,
+          const struct scope *scope)
+{
+   const unsigned frequency = e->frequency;
+
+   if (list_first_entry(side, struct tsr_node, link)->block->cold)
+      e->frequency = 0;
+   else if (!node->divergent)
+      e->frequency /= 2;
+
+   emit_list(e, side, scope);
+   e->frequency = frequency;
+}
+
+static void
 emit_pop(struct emitter *e, unsigned levels, const struct scope *outer)
 {
    emit_flow(e, TSR_OP_POP, levels, outer->resume)->wakes_all = outer->depth == 0;
@@ -230,7 +251,7 @@ emit_if(struct emitter *e, const struct tsr_node *node, const struct scope *scop
    }
 
    emit_test(e, node->divergent ? TSR_OP_IF : TSR_OP_JNONE, branch, negate, 0, otherwise);
-   emit_list(e, sides[negate], &inner);
+   emit_side(e, node, sides[negate], &inner);
 
    if (has_else && node->divergent) {
       bind(e, otherwise);
@@ -241,7 +262,7 @@ emit_if(struct emitter *e, const struct tsr_node *node, const struct scope *scop
       bind(e, otherwise);
    }
 
-   emit_list(e, sides[!negate], &inner);
+   emit_side(e, node, sides[!negate], &inner);
    bind(e, done);
    if (node->divergent)
       emit_pop(e, 1, scope);
@@ -314,6 +335,19 @@ emit_uniform_loop(struct emitter *e, const struct tsr_node *node, const struct s
 }
 
 static void
+emit_loop(struct emitter *e, const struct tsr_node *node, const struct scope *scope)
+{
+   const unsigned frequency = e->frequency;
+
+   e->frequency = MIN2(frequency * TURNS_GUESSED, MOST_OFTEN);
+   if (node->divergent)
+      emit_masked_loop(e, node, scope);
+   else
+      emit_uniform_loop(e, node, scope);
+   e->frequency = frequency;
+}
+
+static void
 emit_nodes(struct emitter *e, const struct list_head *first, const struct list_head *end,
            const struct scope *scope)
 {
@@ -326,10 +360,8 @@ emit_nodes(struct emitter *e, const struct list_head *first, const struct list_h
          emit_block(e, node->block, scope);
       else if (node->type == TSR_NODE_IF)
          emit_if(e, node, scope);
-      else if (node->divergent)
-         emit_masked_loop(e, node, scope);
       else
-         emit_uniform_loop(e, node, scope);
+         emit_loop(e, node, scope);
    }
 }
 
@@ -364,6 +396,20 @@ remove_needless_flow(struct emitter *e)
 }
 
 static void
+estimate_work(const struct emitter *e, struct tsr_binary *binary)
+{
+   uint64_t all = 0, special = 0;
+
+   util_dynarray_foreach (&e->code, struct pending, p) {
+      all += p->removed ? 0 : p->frequency;
+      special += tsr_op_info(p->instr.op)->unit == TSR_UNIT_SFU ? p->frequency : 0;
+   }
+
+   binary->stats.executed = DIV_ROUND_UP(all, ONCE);
+   binary->stats.special_functions = DIV_ROUND_UP(special, ONCE);
+}
+
+static const char *
 encode(struct emitter *e, struct tsr_binary *binary)
 {
    unsigned count = 0;
@@ -378,6 +424,8 @@ encode(struct emitter *e, struct tsr_binary *binary)
    util_dynarray_foreach (&e->code, struct pending, p) {
       if (tsr_isa_has_target(p->instr.op))
          p->instr.target = pending_at(e, p->instr.target)->position;
+      if (!p->removed && p->instr.target > UINT16_MAX)
+         return "it is too long: a jump reaches only the first 65536 instructions";
       if (!p->removed)
          code[p->position] = p->instr;
       if (tsr_isa_results(&p->instr))
@@ -389,18 +437,22 @@ encode(struct emitter *e, struct tsr_binary *binary)
    binary->code_size = ALIGN_POT(count, LINE_INSTRUCTIONS) * sizeof(*binary->code);
    binary->code = calloc(1, binary->code_size);
 
-   if (!binary->code || !tsr_isa_insert_waits(code, count))
-      abort();
+   if (!binary->code || !tsr_isa_insert_waits(code, count)) {
+      free(binary->code);
+      binary->code = NULL;
+      return "there is no memory for its code";
+   }
 
    for (unsigned i = 0; i < count; i++)
       binary->code[i] = tsr_isa_encode(&code[i]);
+   return NULL;
 }
 
-void
+const char *
 tsr_emit(struct tsr_program *program)
 {
    const struct tsr_isa_src zero = {.code = TSR_SRC_ZERO};
-   struct emitter e = {0};
+   struct emitter e = {.frequency = ONCE};
 
    util_dynarray_init(&e.code, program);
    util_dynarray_init(&e.labels, program);
@@ -422,11 +474,9 @@ tsr_emit(struct tsr_program *program)
       util_dynarray_num_elements(&e.code, struct pending) - 1;
 
    if (e.depth >= TSR_MAX_DEPTH - 1)
-      mesa_loge("tessera: a shader nests its branches too deeply, and will run wrongly");
+      return "its branches nest too deeply: the limit is 61, where a loop counts twice";
 
    remove_needless_flow(&e);
-   encode(&e, program->binary);
-
-   if (program->binary->stats.instructions > UINT16_MAX + 1)
-      mesa_loge("tessera: a shader is too long for its jumps, and will run wrongly");
+   estimate_work(&e, program->binary);
+   return encode(&e, program->binary);
 }

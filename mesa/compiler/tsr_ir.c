@@ -11,8 +11,10 @@ tsr_program_create(struct tsr_binary *binary, unsigned debug)
    program->memory = linear_context(program);
    program->debug = debug;
    program->binary = binary;
+   program->table_capacity = TSR_MAX_UNIFORM_WORDS - TSR_SPILL_WORDS;
    list_inithead(&program->blocks);
    list_inithead(&program->body);
+   list_inithead(&program->preamble);
    return program;
 }
 

@@ -14,23 +14,13 @@
 #include "util/list.h"
 #include "util/u_dynarray.h"
 
-#include "tsr_compiler.h"
 #include "tsr_isa.h"
+#include "tsr_pipeline.h"
 
 #define TSR_SIGN_BIT    0x80000000u
 #define TSR_MAX_VECTOR  4
 #define TSR_MAX_OFFSET  4095
 #define TSR_SPILL_WORDS 4 /* of the uniform table, kept free for addressing spills */
-
-enum tsr_debug {
-   TSR_DEBUG_SHADERS = 1 << 0,
-   TSR_DEBUG_NIR = 1 << 1,
-   TSR_DEBUG_IR = 1 << 2,
-   TSR_DEBUG_STATS = 1 << 3,
-   TSR_DEBUG_SPILL = 1 << 4,
-   TSR_DEBUG_NOSCHED = 1 << 5,
-   TSR_DEBUG_NOOPT = 1 << 6,
-};
 
 enum tsr_file {
    TSR_FILE_UNDEF,
@@ -43,6 +33,7 @@ enum tsr_file {
    TSR_FILE_CONSTANT, /* `index` is the value */
    TSR_FILE_USER,
    TSR_FILE_PARAM,
+   TSR_FILE_PREAMBLE, /* `index` is a value that the preamble computes */
 
    /* Words of a pair, in the order of enum tsr_space. `index` is 2 * pair + word. */
    TSR_FILE_IMMEDIATE,
@@ -137,13 +128,21 @@ struct tsr_program {
    struct list_head blocks;
    struct list_head body;
    unsigned nr_blocks, nr_values;
+   bool is_fragment;
+   bool has_uniform_flow; /* some if needs no mask */
+
+   struct list_head preamble; /* the instructions that tsr_opt_preamble() took out */
+   unsigned table_capacity;   /* uniform words, besides those for spills */
 
    /* From tsr_choose_registers(). Spilling takes the two after the usable ones. */
    unsigned usable_registers;
    bool may_spill;
 
+   bool allocated;
    unsigned nr_slots;
    struct tsr_binary *binary;
+
+   const char *unsupported; /* what selection found no instruction for, or NULL */
 };
 
 #define tsr_foreach_block(p, b) list_for_each_entry (struct tsr_block, b, &(p)->blocks, link)
@@ -301,21 +300,30 @@ struct tsr_instr *tsr_insert_alu(struct tsr_builder *b, enum tsr_op op, struct t
 #define tsr_alu_instr(b, op, ...) tsr_alu_to(b, op, tsr_new_value((b)->program), __VA_ARGS__)
 #define tsr_alu(b, op, ...)       (tsr_alu_instr(b, op, __VA_ARGS__)->dst[0])
 
-/* The passes, in order. */
+/* The passes, in order. Those that are optional return whether they changed anything. */
 
 void tsr_select_instructions(struct tsr_program *program, nir_shader *nir);
-void tsr_opt_cse(struct tsr_program *program);
+bool tsr_opt_cse(struct tsr_program *program);
 void tsr_opt_dce(struct tsr_program *program);
-void tsr_opt_fuse(struct tsr_program *program);
-void tsr_opt_empty_else(struct tsr_program *program);
+bool tsr_opt_fuse(struct tsr_program *program);
+bool tsr_opt_preamble(struct tsr_program *program);
+bool tsr_opt_empty_else(struct tsr_program *program);
 void tsr_lower_operands(struct tsr_program *program);
 void tsr_keep_coordinates(struct tsr_program *program);
-void tsr_schedule_for_pressure(struct tsr_program *program);
+bool tsr_schedule_for_pressure(struct tsr_program *program);
 void tsr_choose_registers(struct tsr_program *program);
-void tsr_schedule_for_latency(struct tsr_program *program);
+bool tsr_schedule_for_latency(struct tsr_program *program);
 void tsr_allocate_registers(struct tsr_program *program);
 void tsr_lower_copies(struct tsr_program *program);
-void tsr_emit(struct tsr_program *program);
+
+/* Returns NULL, or the limit of the hardware that the program exceeds. */
+const char *tsr_emit(struct tsr_program *program);
+
+/*
+ * Once a shader is emitted, makes a program of its hoisted instructions, and
+ * adds their inputs to the shader's binary.
+ */
+struct tsr_program *tsr_build_preamble(struct tsr_program *shader, struct tsr_binary *binary);
 
 /* Analysis and debugging. */
 
@@ -330,7 +338,3 @@ void tsr_print_program(FILE *out, struct tsr_program *program, bool locations);
 /* Each returns NULL, or what is wrong. */
 const char *tsr_validate(struct tsr_program *program);
 const char *tsr_validate_registers(struct tsr_program *program);
-
-/* tsr_compile() is the second of these, given the flags that the first finds in TESSERA_DEBUG. */
-unsigned tsr_debug_flags(void);
-void tsr_compile_with_flags(nir_shader *nir, struct tsr_binary *binary, unsigned debug);

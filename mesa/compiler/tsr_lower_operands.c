@@ -16,8 +16,6 @@
 
 #include "tsr_ir.h"
 
-#define CAPACITY (TSR_MAX_UNIFORM_WORDS - TSR_SPILL_WORDS)
-
 struct word {
    struct tsr_ref ref;
    bool promised; /* room is kept for it */
@@ -35,7 +33,7 @@ struct lowering {
    const struct tsr_block *block;
    struct hash_table_u64 *words;
 
-   struct word *table[CAPACITY];
+   struct word *table[TSR_MAX_UNIFORM_WORDS];
    unsigned count;
    unsigned promised; /* words that have room kept but no place yet */
 };
@@ -43,7 +41,7 @@ struct lowering {
 static bool
 in_table(struct tsr_ref ref)
 {
-   return ref.file >= TSR_FILE_CONSTANT && ref.file <= TSR_FILE_PARAM && !tsr_is_zero(ref);
+   return ref.file >= TSR_FILE_CONSTANT && ref.file <= TSR_FILE_PREAMBLE && !tsr_is_zero(ref);
 }
 
 static struct word *
@@ -69,7 +67,7 @@ find_word(struct lowering *l, struct tsr_ref ref)
 static bool
 promise(struct lowering *l, struct word *word)
 {
-   if (!word->placed && !word->promised && l->count + l->promised < CAPACITY) {
+   if (!word->placed && !word->promised && l->count + l->promised < l->b.program->table_capacity) {
       word->promised = true;
       l->promised++;
    }
@@ -95,7 +93,7 @@ find_pair(struct lowering *l, struct word *a, struct word *b)
          return (int)(i & ~1u);
    }
 
-   if (l->count + l->promised + !a->promised + !b->promised > CAPACITY)
+   if (l->count + l->promised + !a->promised + !b->promised > l->b.program->table_capacity)
       return -1;
 
    place(l, a);
@@ -320,7 +318,7 @@ static void
 promise_uniforms(struct lowering *l, struct tsr_instr *instr)
 {
    tsr_foreach_src (instr, src) {
-      if (src->file == TSR_FILE_USER || src->file == TSR_FILE_PARAM) {
+      if (in_table(*src) && src->file != TSR_FILE_CONSTANT) {
          ASSERTED const bool fits = promise(l, find_word(l, *src));
 
          assert(fits && "tsr_nir_lower_uniforms() sends the excess to memory");
@@ -363,6 +361,7 @@ write_table(const struct lowering *l, struct tsr_binary *binary)
       [TSR_FILE_CONSTANT] = TSR_UNIFORM_CONSTANT,
       [TSR_FILE_USER] = TSR_UNIFORM_USER,
       [TSR_FILE_PARAM] = TSR_UNIFORM_PARAM,
+      [TSR_FILE_PREAMBLE] = TSR_UNIFORM_PREAMBLE,
    };
 
    binary->uniform_count = ALIGN_POT(l->count, 2);

@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 /* The order of the NIR passes, and the options that steer them. */
 
-#include "tsr_nir.h"
+#include "tsr_nir_loop.h"
 
 /* An if with at most this many operations becomes selects. Its masks alone would cost three. */
 #define FLATTEN_LIMIT 8
+
+/* The most NIR instructions that unswitching adds to a shader. */
+#define UNSWITCH_BUDGET 256
 
 const nir_shader_compiler_options tsr_nir_options = {
    /* fmad rounds twice, so the back end fuses it with no regard to `exact`. */
@@ -55,21 +58,30 @@ const nir_shader_compiler_options tsr_nir_options = {
    .max_unroll_iterations = 32,
 };
 
-static bool
-is_operand(const nir_intrinsic_instr *intr)
+bool
+tsr_nir_is_uniform_operand(const nir_intrinsic_instr *intr)
 {
    switch (intr->intrinsic) {
    case nir_intrinsic_load_ubo:
       return nir_src_is_const(intr->src[0]) && nir_src_is_const(intr->src[1]);
    case nir_intrinsic_load_push_constant:
       return nir_src_is_const(intr->src[0]);
+   default:
+      return false;
+   }
+}
+
+static bool
+is_operand(const nir_intrinsic_instr *intr)
+{
+   switch (intr->intrinsic) {
    case nir_intrinsic_load_coefficient_tsr:
    case nir_intrinsic_load_pixel_centre_tsr:
    case nir_intrinsic_load_record_base_tsr:
    case nir_intrinsic_load_thread_id_tsr:
       return true;
    default:
-      return false;
+      return tsr_nir_is_uniform_operand(intr);
    }
 }
 
@@ -94,45 +106,45 @@ is_scalarized(const nir_instr *instr, UNUSED const void *data)
 }
 
 static bool
-optimize_flow(nir_shader *nir)
+optimize_flow(struct tsr_pipeline *p, nir_shader *nir)
 {
    bool progress = false;
 
-   NIR_PASS(progress, nir, nir_shader_intrinsics_pass, hoist_operand, nir_metadata_control_flow,
-            NULL);
-   NIR_PASS(progress, nir, nir_opt_dead_cf);
-   NIR_PASS(progress, nir, nir_opt_loop);
-   NIR_PASS(progress, nir, nir_opt_remove_phis);
-   NIR_PASS(progress, nir, nir_opt_if, nir_opt_if_optimize_phi_true_false);
-   NIR_PASS(progress, nir, nir_opt_peephole_select, FLATTEN_LIMIT, false, true);
-   NIR_PASS(progress, nir, nir_opt_conditional_discard);
-   NIR_PASS(progress, nir, nir_copy_prop);
-   NIR_PASS(progress, nir, nir_opt_dce);
-   NIR_PASS(progress, nir, nir_opt_loop_unroll);
+   progress |= TSR_NIR_PASS(p, nir, nir_shader_intrinsics_pass, hoist_operand,
+                            nir_metadata_control_flow, NULL);
+   progress |= TSR_NIR_PASS(p, nir, nir_opt_dead_cf);
+   progress |= TSR_NIR_PASS(p, nir, nir_opt_loop);
+   progress |= TSR_NIR_PASS(p, nir, nir_opt_remove_phis);
+   progress |= TSR_NIR_PASS(p, nir, nir_opt_if, nir_opt_if_optimize_phi_true_false);
+   progress |= TSR_NIR_PASS(p, nir, nir_opt_peephole_select, FLATTEN_LIMIT, false, true);
+   progress |= TSR_NIR_PASS(p, nir, nir_opt_conditional_discard);
+   progress |= TSR_NIR_PASS(p, nir, nir_copy_prop);
+   progress |= TSR_NIR_PASS(p, nir, nir_opt_dce);
+   progress |= TSR_NIR_OPT(p, TSR_NO_UNROLL, nir, nir_opt_loop_unroll);
    return progress;
 }
 
 /* nir_opt_undef is left out: it would split a store that has a spare word. */
-void
-tsr_nir_optimize(nir_shader *nir)
+static void
+optimize(struct tsr_pipeline *p, nir_shader *nir)
 {
    nir_function_impl *impl = nir_shader_get_entrypoint(nir);
    bool progress;
 
    do {
       progress = false;
-      NIR_PASS(progress, nir, nir_lower_vars_to_ssa);
-      NIR_PASS(progress, nir, nir_lower_alu_to_scalar, is_scalarized, NULL);
-      NIR_PASS(progress, nir, nir_lower_phis_to_scalar, true);
-      NIR_PASS(progress, nir, nir_copy_prop);
-      NIR_PASS(progress, nir, nir_opt_dce);
-      NIR_PASS(progress, nir, nir_opt_cse);
-      NIR_PASS(progress, nir, tsr_nir_opt_algebraic);
-      NIR_PASS(progress, nir, nir_opt_algebraic);
-      NIR_PASS(progress, nir, nir_opt_constant_folding);
+      progress |= TSR_NIR_PASS(p, nir, nir_lower_vars_to_ssa);
+      progress |= TSR_NIR_PASS(p, nir, nir_lower_alu_to_scalar, is_scalarized, NULL);
+      progress |= TSR_NIR_PASS(p, nir, nir_lower_phis_to_scalar, true);
+      progress |= TSR_NIR_PASS(p, nir, nir_copy_prop);
+      progress |= TSR_NIR_PASS(p, nir, nir_opt_dce);
+      progress |= TSR_NIR_PASS(p, nir, nir_opt_cse);
+      progress |= TSR_NIR_OPT(p, TSR_NO_ALGEBRAIC, nir, tsr_nir_opt_algebraic);
+      progress |= TSR_NIR_PASS(p, nir, nir_opt_algebraic);
+      progress |= TSR_NIR_PASS(p, nir, nir_opt_constant_folding);
 
       if (!exec_list_is_singular(&impl->body))
-         progress |= optimize_flow(nir);
+         progress |= optimize_flow(p, nir);
    } while (progress);
 }
 
@@ -154,12 +166,12 @@ lower_trigonometry(nir_builder *b, nir_alu_instr *alu, UNUSED void *data)
 }
 
 static void
-lower_arithmetic(nir_shader *nir)
+lower_arithmetic(struct tsr_pipeline *p, nir_shader *nir)
 {
-   NIR_PASS(_, nir, nir_shader_alu_pass, lower_trigonometry, nir_metadata_control_flow, NULL);
-   NIR_PASS(_, nir, nir_lower_flrp, 32, false);
-   NIR_PASS(_, nir, nir_lower_frexp);
-   NIR_PASS(_, nir, nir_lower_alu);
+   TSR_NIR_PASS(p, nir, nir_shader_alu_pass, lower_trigonometry, nir_metadata_control_flow, NULL);
+   TSR_NIR_PASS(p, nir, nir_lower_flrp, 32, false);
+   TSR_NIR_PASS(p, nir, nir_lower_frexp);
+   TSR_NIR_PASS(p, nir, nir_lower_alu);
 }
 
 static int
@@ -168,78 +180,128 @@ count_slots(const struct glsl_type *type, UNUSED bool bindless)
    return (int)glsl_count_attribute_slots(type, false);
 }
 
-void
-tsr_preprocess_nir(nir_shader *nir)
+static bool
+has_loops(nir_shader *nir)
 {
-   const nir_variable_mode io = nir_var_shader_in | nir_var_shader_out;
-
-   NIR_PASS(_, nir, nir_lower_io_to_temporaries, nir_shader_get_entrypoint(nir), true, false);
-   NIR_PASS(_, nir, nir_lower_global_vars_to_local);
-   NIR_PASS(_, nir, nir_split_var_copies);
-   NIR_PASS(_, nir, nir_lower_var_copies);
-   NIR_PASS(_, nir, nir_lower_system_values);
-   NIR_PASS(_, nir, nir_lower_indirect_derefs, io, UINT32_MAX);
-   NIR_PASS(_, nir, nir_lower_io, io, count_slots, nir_lower_io_use_interpolated_input_intrinsics);
-
-   /* The state tracker's own shaders come with their uniforms in vec4 slots. */
-   if (!nir->info.first_ubo_is_default_ubo)
-      NIR_PASS(_, nir, nir_lower_uniforms_to_ubo, false, false);
-
-   lower_arithmetic(nir);
-   tsr_nir_optimize(nir);
-
-   bool progress = false;
-
-   NIR_PASS(progress, nir, nir_lower_indirect_derefs, nir_var_function_temp,
-            TSR_SELECT_ARRAY_LIMIT);
-   if (progress)
-      tsr_nir_optimize(nir);
-
-   NIR_PASS(_, nir, nir_io_add_const_offset_to_base, io);
-   NIR_PASS(_, nir, tsr_nir_order_sums);
-   NIR_PASS(_, nir, nir_opt_dce);
-   NIR_PASS(_, nir, nir_remove_dead_variables, nir_var_function_temp, NULL);
-   nir_shader_gather_info(nir, nir_shader_get_entrypoint(nir));
+   nir_foreach_block (block, nir_shader_get_entrypoint(nir)) {
+      if (tsr_nir_loop_headed_by(block))
+         return true;
+   }
+   return false;
 }
 
 static void
-optimize_late(nir_shader *nir)
+optimize_loops(struct tsr_pipeline *p, nir_shader *nir)
+{
+   unsigned budget = UNSWITCH_BUDGET;
+
+   while (has_loops(nir)) {
+      TSR_NIR_OPT(p, TSR_NO_INVARIANTS, nir, tsr_nir_hoist_invariants);
+      if (!TSR_NIR_OPT(p, TSR_NO_UNSWITCH, nir, tsr_nir_unswitch, &budget))
+         break;
+      optimize(p, nir);
+   }
+}
+
+static void
+optimize_late(struct tsr_pipeline *p, nir_shader *nir)
 {
    bool progress;
 
    do {
       progress = false;
-      NIR_PASS(progress, nir, nir_opt_algebraic_late);
-      NIR_PASS(_, nir, nir_opt_constant_folding);
-      NIR_PASS(_, nir, nir_lower_alu_to_scalar, is_scalarized, NULL);
-      NIR_PASS(_, nir, nir_copy_prop);
-      NIR_PASS(_, nir, nir_opt_cse);
-      NIR_PASS(_, nir, nir_opt_dce);
+      progress |= TSR_NIR_PASS(p, nir, nir_opt_algebraic_late);
+      TSR_NIR_PASS(p, nir, nir_opt_constant_folding);
+      TSR_NIR_PASS(p, nir, nir_lower_alu_to_scalar, is_scalarized, NULL);
+      TSR_NIR_PASS(p, nir, nir_copy_prop);
+      TSR_NIR_PASS(p, nir, nir_opt_cse);
+      TSR_NIR_PASS(p, nir, nir_opt_dce);
    } while (progress);
 }
 
+/*
+ * Rewrites that change rounding depend on what else uses a value, and variants
+ * differ in that. GL wants the same positions, depths and discards from all of
+ * them, so such rewrites end here.
+ */
+static bool
+make_exact(UNUSED nir_builder *b, nir_alu_instr *alu, UNUSED void *data)
+{
+   alu->exact = true;
+   return true;
+}
+
 void
-tsr_nir_finish(nir_shader *nir, struct tsr_binary *binary)
+tsr_pipeline_preprocess(struct tsr_pipeline *p, nir_shader *nir)
+{
+   const nir_variable_mode io = nir_var_shader_in | nir_var_shader_out;
+
+   TSR_NIR_PASS(p, nir, nir_lower_io_to_temporaries, nir_shader_get_entrypoint(nir), true, false);
+   TSR_NIR_PASS(p, nir, nir_lower_global_vars_to_local);
+   TSR_NIR_PASS(p, nir, nir_split_var_copies);
+   TSR_NIR_PASS(p, nir, nir_lower_var_copies);
+   TSR_NIR_PASS(p, nir, nir_lower_system_values);
+   TSR_NIR_PASS(p, nir, nir_lower_indirect_derefs, io, UINT32_MAX);
+   TSR_NIR_PASS(p, nir, nir_lower_io, io, count_slots,
+                nir_lower_io_use_interpolated_input_intrinsics);
+
+   /* The state tracker's own shaders come with their uniforms in vec4 slots. */
+   if (!nir->info.first_ubo_is_default_ubo)
+      TSR_NIR_PASS(p, nir, nir_lower_uniforms_to_ubo, false, false);
+
+   lower_arithmetic(p, nir);
+   optimize(p, nir);
+
+   bool progress = false;
+
+   progress |= TSR_NIR_PASS(p, nir, nir_lower_indirect_derefs, nir_var_function_temp,
+                            TSR_SELECT_ARRAY_LIMIT);
+   if (progress)
+      optimize(p, nir);
+
+   while (TSR_NIR_OPT(p, TSR_NO_RANGES, nir, tsr_nir_opt_ranges))
+      optimize(p, nir);
+
+   optimize_loops(p, nir);
+   optimize_late(p, nir);
+   TSR_NIR_PASS(p, nir, nir_io_add_const_offset_to_base, io);
+   TSR_NIR_OPT(p, TSR_NO_SUMS, nir, tsr_nir_order_sums);
+   TSR_NIR_PASS(p, nir, nir_opt_dce);
+   TSR_NIR_PASS(p, nir, nir_shader_alu_pass, make_exact, nir_metadata_all, NULL);
+   TSR_NIR_PASS(p, nir, nir_remove_dead_variables, nir_var_function_temp, NULL);
+   nir_shader_gather_info(nir, nir_shader_get_entrypoint(nir));
+}
+
+void
+tsr_preprocess_nir(nir_shader *nir)
+{
+   struct tsr_pipeline p = tsr_default_pipeline();
+
+   tsr_pipeline_preprocess(&p, nir);
+}
+
+void
+tsr_nir_finish(struct tsr_pipeline *p, nir_shader *nir, struct tsr_binary *binary)
 {
    bool progress = false;
 
-   lower_arithmetic(nir);
-   NIR_PASS(_, nir, tsr_nir_lower_arrays);
-   NIR_PASS(_, nir, tsr_nir_lower_textures);
-   tsr_nir_optimize(nir);
+   lower_arithmetic(p, nir);
+   TSR_NIR_PASS(p, nir, tsr_nir_lower_arrays);
+   TSR_NIR_PASS(p, nir, tsr_nir_lower_textures);
+   optimize(p, nir);
 
-   NIR_PASS(progress, nir, tsr_nir_lower_uniforms, binary);
-   NIR_PASS(progress, nir, nir_opt_idiv_const, 32);
-   NIR_PASS(progress, nir, tsr_nir_lower_division);
+   progress |= TSR_NIR_PASS(p, nir, tsr_nir_lower_uniforms, binary);
+   progress |= TSR_NIR_PASS(p, nir, nir_opt_idiv_const, 32);
+   progress |= TSR_NIR_PASS(p, nir, tsr_nir_lower_division);
    if (progress)
-      tsr_nir_optimize(nir);
+      optimize(p, nir);
 
-   NIR_PASS(_, nir, nir_opt_licm);
-   optimize_late(nir);
-   NIR_PASS(_, nir, tsr_nir_order_sums);
-   NIR_PASS(_, nir, tsr_nir_isolate_cold);
-   NIR_PASS(_, nir, nir_opt_dce);
-   NIR_PASS(_, nir, tsr_nir_hoist_coordinates);
-   NIR_PASS(_, nir, tsr_nir_sink);
+   TSR_NIR_OPT(p, TSR_NO_INVARIANTS, nir, tsr_nir_hoist_invariants);
+   optimize_late(p, nir);
+   TSR_NIR_OPT(p, TSR_NO_COUNTDOWN, nir, tsr_nir_count_down);
+   TSR_NIR_OPT(p, TSR_NO_COLD, nir, tsr_nir_isolate_cold);
+   TSR_NIR_PASS(p, nir, nir_opt_dce);
+   TSR_NIR_PASS(p, nir, tsr_nir_hoist_coordinates);
+   TSR_NIR_OPT(p, TSR_NO_SINK, nir, tsr_nir_sink);
    nir_divergence_analysis(nir);
 }

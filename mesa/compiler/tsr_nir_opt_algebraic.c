@@ -4,8 +4,11 @@
  *
  *    c ? op(a, x) : op(b, x)    ->    op(c ? a : b, x)
  *    sqrt(a * a)                ->    |a|
+ *    a * 0, a * 1, a + 0        ->    0, a, a
  *
- * The first runs both sides of a flattened if as one where they are alike.
+ * The first runs both sides of a flattened if as one where they are alike. The
+ * last are for exact arithmetic on an attribute that the vertex format lacks:
+ * they change no finite result, so variants still agree.
  */
 
 #include "tsr_nir.h"
@@ -76,6 +79,22 @@ cancel_square(nir_builder *b, const nir_alu_instr *root)
    return nir_fabs(b, nir_ssa_for_alu_src(b, square, 0));
 }
 
+static nir_def *
+drop_identity(nir_builder *b, nir_alu_instr *alu)
+{
+   for (unsigned s = 0; s < 2; s++) {
+      const nir_scalar x = nir_scalar_chase_alu_src(nir_get_scalar(&alu->def, 0), s);
+
+      if (!nir_scalar_is_const(x))
+         continue;
+      if (nir_scalar_as_float(x) == (alu->op == nir_op_fmul ? 1 : 0))
+         return nir_ssa_for_alu_src(b, alu, !s);
+      if (nir_scalar_as_float(x) == 0)
+         return nir_ssa_for_alu_src(b, alu, s);
+   }
+   return NULL;
+}
+
 static bool
 rewrite(nir_builder *b, nir_alu_instr *alu, UNUSED void *data)
 {
@@ -88,6 +107,8 @@ rewrite(nir_builder *b, nir_alu_instr *alu, UNUSED void *data)
       better = merge_sides(b, alu);
    else if (alu->op == nir_op_fsqrt && alu->def.num_components == 1)
       better = cancel_square(b, alu);
+   else if ((alu->op == nir_op_fmul || alu->op == nir_op_fadd) && alu->def.num_components == 1)
+      better = drop_identity(b, alu);
 
    if (better)
       nir_def_replace(&alu->def, better);

@@ -65,11 +65,12 @@ find_result(const struct set *seen, const struct tsr_instr *instr)
                : tsr_operand(TSR_FILE_UNDEF, 0);
 }
 
-void
+bool
 tsr_opt_cse(struct tsr_program *program)
 {
    struct set *seen = _mesa_set_create(NULL, hash_instr, instrs_equal);
    struct tsr_ref *names = ralloc_array(seen, struct tsr_ref, program->nr_values);
+   bool progress = false;
 
    for (unsigned v = 0; v < program->nr_values; v++)
       names[v] = tsr_operand(TSR_FILE_VALUE, v);
@@ -91,6 +92,7 @@ tsr_opt_cse(struct tsr_program *program)
          } else {
             names[instr->dst[0].index] = earlier;
             list_del(&instr->link);
+            progress = true;
          }
       }
    }
@@ -101,4 +103,5 @@ tsr_opt_cse(struct tsr_program *program)
    }
 
    _mesa_set_destroy(seen, NULL);
+   return progress;
 }

@@ -15,7 +15,7 @@
 /* More moves than this would cost more than the jump, where the side is not taken. */
 #define MAX_MOVES 2
 
-static void
+static bool
 hoist_operands(struct tsr_program *program, struct tsr_block *merge, unsigned edge)
 {
    const struct tsr_block *side = tsr_predecessor(merge, edge);
@@ -23,7 +23,7 @@ hoist_operands(struct tsr_program *program, struct tsr_block *merge, unsigned ed
 
    if (side->cold != merge->cold || !list_is_empty(&side->instrs) || side->jump != TSR_JUMP_NONE ||
        tsr_nr_predecessors(side) != 1 || !tsr_predecessor(side, 0)->successors[1])
-      return;
+      return false;
 
    tsr_foreach_phi (merge, phi)
       moves += tsr_is_operand(phi->src[edge]);
@@ -34,13 +34,17 @@ hoist_operands(struct tsr_program *program, struct tsr_block *merge, unsigned ed
       if (moves <= MAX_MOVES && tsr_is_operand(phi->src[edge]))
          phi->src[edge] = tsr_alu(&b, MOV, phi->src[edge]);
    }
+   return moves > 0 && moves <= MAX_MOVES;
 }
 
-void
+bool
 tsr_opt_empty_else(struct tsr_program *program)
 {
+   bool progress = false;
+
    tsr_foreach_block (program, block) {
       for (unsigned p = 0; p < tsr_nr_predecessors(block) && !block->loop_end; p++)
-         hoist_operands(program, block, p);
+         progress |= hoist_operands(program, block, p);
    }
+   return progress;
 }

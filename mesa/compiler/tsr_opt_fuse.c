@@ -58,40 +58,41 @@ best_product(const struct value *values, const struct tsr_block *block, const st
    return first ? 0 : second ? 1 : -1;
 }
 
-static void
+static bool
 fuse_product(const struct value *values, const struct tsr_block *block, struct tsr_instr *add)
 {
    const int s = best_product(values, block, add);
 
    if (s < 0)
-      return;
+      return false;
 
    const struct tsr_ref use = add->src[s];
    const struct value *value = &values[use.index];
 
    if (value->adds != value->uses)
-      return;
+      return false;
 
    add->op = add->op == TSR_OP_FADD ? TSR_OP_FMAD : TSR_OP_IMAD;
    add->nr_srcs = 3;
    add->src[2] = add->src[!s];
    add->src[0] = tsr_modified(value->def->src[0], use);
    add->src[1] = use.abs ? tsr_abs(value->def->src[1]) : value->def->src[1];
+   return true;
 }
 
-static void
+static bool
 fuse_saturate(const struct value *values, const struct tsr_block *block, struct tsr_instr *instr)
 {
    const struct tsr_ref use = instr->src[0];
 
    if (use.file != TSR_FILE_VALUE || values[use.index].uses != 1 ||
        values[use.index].block != block)
-      return;
+      return false;
 
    const struct tsr_instr *def = values[use.index].def;
 
    if (!tsr_op_info(def->op)->saturates || use.abs || (use.neg && def->sat))
-      return;
+      return false;
 
    instr->op = def->op;
    instr->nr_srcs = def->nr_srcs;
@@ -102,12 +103,15 @@ fuse_saturate(const struct value *values, const struct tsr_block *block, struct 
       if (def->op != TSR_OP_FMUL)
          instr->src[def->nr_srcs - 1] = tsr_neg(instr->src[def->nr_srcs - 1]);
    }
+   return true;
 }
 
 /* Memory instructions have no modifiers, so the product itself is negated. */
-static void
+static bool
 fuse_negations(const struct value *values, struct tsr_instr *instr)
 {
+   bool progress = false;
+
    tsr_foreach_value_src (instr, src) {
       struct tsr_instr *def = values[src->index].def;
 
@@ -115,8 +119,10 @@ fuse_negations(const struct value *values, struct tsr_instr *instr)
           !def->sat) {
          def->src[0] = tsr_neg(def->src[0]);
          src->neg = false;
+         progress = true;
       }
    }
+   return progress;
 }
 
 static void
@@ -149,23 +155,25 @@ count_uses(struct tsr_program *program, struct value *values)
    }
 }
 
-void
+bool
 tsr_opt_fuse(struct tsr_program *program)
 {
    struct value *values = rzalloc_array(program, struct value, program->nr_values);
+   bool progress = false;
 
    count_uses(program, values);
 
    tsr_foreach_block (program, block) {
       tsr_foreach_instr (block, instr) {
          if (is_saturate(instr))
-            fuse_saturate(values, block, instr);
+            progress |= fuse_saturate(values, block, instr);
          else if (tsr_instr_unit(instr) == TSR_UNIT_MEM)
-            fuse_negations(values, instr);
+            progress |= fuse_negations(values, instr);
          else
-            fuse_product(values, block, instr);
+            progress |= fuse_product(values, block, instr);
       }
    }
 
    ralloc_free(values);
+   return progress;
 }

@@ -16,9 +16,10 @@ static void
 print_ref(FILE *out, struct tsr_ref ref, bool locations)
 {
    static const char *const prefixes[] = {
-      [TSR_FILE_VALUE] = "%",     [TSR_FILE_USER] = "user", [TSR_FILE_PARAM] = "param",
-      [TSR_FILE_UNIFORM] = "u",   [TSR_FILE_COEF] = "c",    [TSR_FILE_SPECIAL] = "special",
-      [TSR_FILE_PIXEL] = "pixel",
+      [TSR_FILE_VALUE] = "%",     [TSR_FILE_USER] = "user",
+      [TSR_FILE_PARAM] = "param", [TSR_FILE_UNIFORM] = "u",
+      [TSR_FILE_COEF] = "c",      [TSR_FILE_SPECIAL] = "special",
+      [TSR_FILE_PIXEL] = "pixel", [TSR_FILE_PREAMBLE] = "preamble",
    };
 
    fprintf(out, "%s%s", ref.neg ? "-" : "", ref.abs ? "|" : "");

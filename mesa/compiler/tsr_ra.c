@@ -304,5 +304,6 @@ tsr_allocate_registers(struct tsr_program *program)
    }
 
    tsr_ra_join_blocks(ra);
+   program->allocated = true;
    ralloc_free(ra);
 }

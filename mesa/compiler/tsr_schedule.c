@@ -54,6 +54,8 @@ struct scheduler {
    int pressure;
    unsigned stores_done, accesses_done;
    unsigned clock, unit_ready[TSR_UNIT_FLOW];
+
+   bool reordered;
 };
 
 /* A discard counts as a store, because it decides whether later ones happen. */
@@ -120,6 +122,7 @@ static void
 end_block(struct scheduler *s, struct tsr_program *program, struct node **order)
 {
    for (unsigned i = s->count; i-- > 0;) {
+      s->reordered |= order[i] != &s->nodes[i];
       list_move_to(&order[i]->instr->link, &s->block->instrs);
       tsr_foreach_dst (order[i]->instr, dst)
          s->defs[dst->index] = NULL;
@@ -328,7 +331,16 @@ create_scheduler(struct tsr_program *program)
    return s;
 }
 
-void
+static bool
+destroy_scheduler(struct scheduler *s)
+{
+   const bool reordered = s->reordered;
+
+   ralloc_free(s);
+   return reordered;
+}
+
+bool
 tsr_schedule_for_pressure(struct tsr_program *program)
 {
    struct scheduler *s = create_scheduler(program);
@@ -341,7 +353,7 @@ tsr_schedule_for_pressure(struct tsr_program *program)
 
       end_block(s, program, consume_eagerly(s, lazy) < written_peak ? lazy : written);
    }
-   ralloc_free(s);
+   return destroy_scheduler(s);
 }
 
 /* Lower is better. Getting a load or sample started is worth a stall, but not a wait for memory. */
@@ -386,7 +398,7 @@ pick_for_latency(const struct scheduler *s, struct node **order, unsigned count,
    return best;
 }
 
-void
+bool
 tsr_schedule_for_latency(struct tsr_program *program)
 {
    struct scheduler *s = create_scheduler(program);
@@ -404,5 +416,5 @@ tsr_schedule_for_latency(struct tsr_program *program)
 
       end_block(s, program, order);
    }
-   ralloc_free(s);
+   return destroy_scheduler(s);
 }

@@ -3,8 +3,6 @@
 
 #include "tsr_select.h"
 
-#include "tsr_nir.h"
-
 struct walk {
    struct tsr_select sel;
    struct tsr_program *program;
@@ -112,7 +110,9 @@ select_if(struct walk *walk, nir_if *nif, struct list_head *list)
 
    branch->src[0] = condition.ref;
    branch->invert = condition.invert;
-   node->divergent = nir_src_is_divergent(&nif->condition);
+   node->divergent =
+      nir_src_is_divergent(&nif->condition) || (walk->program->debug & TSR_NO_UNIFORM_FLOW);
+   walk->program->has_uniform_flow |= !node->divergent;
 
    walk->under_divergent_if |= node->divergent;
    walk->cold |= tsr_nir_is_cold(nif);
@@ -194,19 +194,22 @@ tsr_select_instructions(struct tsr_program *program, nir_shader *nir)
    void *memory = ralloc_context(program);
 
    nir_index_ssa_defs(impl);
-   nir_metadata_require(impl, nir_metadata_block_index);
+   nir_metadata_require(impl, nir_metadata_control_flow);
 
    struct walk walk = {
       .sel.b.program = program,
       .sel.nir = nir,
       .sel.refs = rzalloc_array_size(memory, sizeof(*walk.sel.refs), impl->ssa_alloc),
       .sel.ranges = _mesa_pointer_hash_table_create(memory),
+      .sel.intervals = tsr_nir_analyse_ranges(nir),
       .program = program,
       .blocks = rzalloc_array(memory, struct tsr_block *, impl->num_blocks + 1),
       .reachable = rzalloc_array(memory, BITSET_WORD, BITSET_WORDS(impl->num_blocks + 1)),
       .end_of_loops = find_end_of_loops(impl),
    };
 
+   ralloc_steal(memory, walk.sel.intervals);
+   program->is_fragment = nir->info.stage == MESA_SHADER_FRAGMENT;
    program->binary->scratch_size = ALIGN_POT(nir->scratch_size, 4 * TSR_MAX_VECTOR);
    BITSET_SET(walk.reachable, 0);
    select_list(&walk, &impl->body, &program->body);

@@ -9,12 +9,14 @@
 #pragma once
 
 #include "tsr_ir.h"
+#include "tsr_nir_range.h"
 
 struct tsr_select {
    struct tsr_builder b;
    nir_shader *nir;
    struct tsr_ref (*refs)[TSR_MAX_VECTOR]; /* by the index of the NIR value */
    struct hash_table *ranges;              /* for nir_unsigned_upper_bound() */
+   struct tsr_range *intervals;
 };
 
 /* True if `ref` is not zero, or with `invert` if it is. */

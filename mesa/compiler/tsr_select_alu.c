@@ -25,6 +25,9 @@ strip_condition(nir_scalar boolean, bool *invert)
    for (; tsr_scalar_is(boolean, nir_op_inot); boolean = tsr_scalar_src(boolean, 0))
       *invert = !*invert;
 
+   if (tsr_scalar_is(boolean, nir_op_b2b1))
+      return tsr_scalar_src(boolean, 0);
+
    if (tsr_scalar_is(boolean, nir_op_ine) || tsr_scalar_is(boolean, nir_op_ieq)) {
       for (unsigned s = 0; s < 2; s++) {
          if (is_constant(tsr_scalar_src(boolean, s), 0)) {
@@ -106,12 +109,11 @@ select_logic(struct tsr_select *sel, nir_scalar result, const struct tsr_ref *sr
    return tsr_insert_alu(&sel->b, logic, tsr_new_value(sel->b.program), src)->dst[0];
 }
 
+/* A product with a boolean is a choice, which changes no finite result. */
 static struct tsr_ref
 select_multiply(struct tsr_select *sel, nir_scalar result, const struct tsr_ref *src)
 {
-   const bool exact = nir_instr_as_alu(result.def->parent_instr)->exact;
-
-   for (unsigned s = 0; s < 2 && !exact; s++) {
+   for (unsigned s = 0; s < 2; s++) {
       const nir_scalar x = tsr_scalar_src(result, s);
 
       if (tsr_scalar_is(x, nir_op_b2f32) && list_is_singular(&x.def->uses))
@@ -179,11 +181,16 @@ sign(struct tsr_builder *b, struct tsr_ref x)
    return tsr_alu(b, FADD, above, tsr_neg(below));
 }
 
-/* rcp(rsq(x)) would take the special function unit twice. The minimum makes sqrt(0) zero. */
+/*
+ * rcp(rsq(x)) would take the special function unit twice. The minimum makes sqrt(0)
+ * zero. Roots are of the magnitude, so that rounding just below zero does no harm.
+ */
 static struct tsr_ref
 square_root(struct tsr_builder *b, struct tsr_ref x)
 {
-   return tsr_alu(b, FMUL, x, tsr_alu(b, FMIN, tsr_abs(tsr_alu(b, RSQ, x)), tsr_float(0x1p127f)));
+   const struct tsr_ref scale = tsr_alu(b, FMIN, tsr_alu(b, RSQ, tsr_abs(x)), tsr_float(0x1p127f));
+
+   return tsr_alu(b, FMUL, tsr_abs(x), scale);
 }
 
 static struct tsr_ref
@@ -220,9 +227,8 @@ static const uint8_t direct_ops[nir_num_opcodes] = {
    [nir_op_fmax] = TSR_OP_FMAX,       [nir_op_feq] = TSR_OP_FEQ,
    [nir_op_fneu] = TSR_OP_FNE,        [nir_op_flt] = TSR_OP_FLT,
    [nir_op_fge] = TSR_OP_FGE,         [nir_op_frcp] = TSR_OP_RCP,
-   [nir_op_frsq] = TSR_OP_RSQ,        [nir_op_fexp2] = TSR_OP_EXP2,
-   [nir_op_flog2] = TSR_OP_LOG2,      [nir_op_fsin_amd] = TSR_OP_SIN,
-   [nir_op_fcos_amd] = TSR_OP_COS,
+   [nir_op_fexp2] = TSR_OP_EXP2,      [nir_op_flog2] = TSR_OP_LOG2,
+   [nir_op_fsin_amd] = TSR_OP_SIN,    [nir_op_fcos_amd] = TSR_OP_COS,
 };
 
 struct tsr_ref
@@ -262,6 +268,8 @@ tsr_select_alu(struct tsr_select *sel, nir_scalar result)
       return round_even(b, x);
    case nir_op_fsign:
       return sign(b, x);
+   case nir_op_frsq:
+      return tsr_alu(b, RSQ, tsr_abs(x));
    case nir_op_fsqrt:
       return square_root(b, x);
 

@@ -9,13 +9,10 @@
 
 #include <math.h>
 
-#include "util/log.h"
-
 #include "tsr_select.h"
 
 #define ZERO        tsr_constant(0)
 #define EXACT_LIMIT (1u << 24)
-#define RANGE_DEPTH 6
 
 /* 2 to the power (count % 32). */
 static struct tsr_ref
@@ -71,83 +68,6 @@ tsr_shift_right_signed(struct tsr_builder *b, struct tsr_ref x, struct tsr_ref c
                   tsr_constant(TSR_SIGN_BIT >> bits));
 }
 
-struct range {
-   float low, high;
-};
-
-static const struct range any_float = {-INFINITY, INFINITY};
-
-static float
-magnitude(struct range range)
-{
-   return fmaxf(-range.low, range.high);
-}
-
-static struct range float_range(nir_scalar x, unsigned depth);
-
-static struct range
-source_range(nir_scalar x, unsigned src, unsigned depth)
-{
-   return float_range(tsr_scalar_src(x, src), depth - 1);
-}
-
-static struct range
-binary_range(nir_op op, struct range a, struct range b)
-{
-   const float product = magnitude(a) * magnitude(b);
-
-   switch (op) {
-   case nir_op_fmin:
-      return (struct range){fminf(a.low, b.low), fminf(a.high, b.high)};
-   case nir_op_fmax:
-      return (struct range){fmaxf(a.low, b.low), fmaxf(a.high, b.high)};
-   case nir_op_fadd:
-      return (struct range){a.low + b.low, a.high + b.high};
-   default:
-      if (isnan(product))
-         return any_float;
-      return (struct range){a.low >= 0 && b.low >= 0 ? 0 : -product, product};
-   }
-}
-
-/* Bounds on a float that is not a NaN. NIR's own analysis knows only signs. */
-static struct range
-float_range(nir_scalar x, unsigned depth)
-{
-   if (nir_scalar_is_const(x) && isfinite(nir_scalar_as_float(x)))
-      return (struct range){(float)nir_scalar_as_float(x), (float)nir_scalar_as_float(x)};
-   if (!nir_scalar_is_alu(x) || depth == 0)
-      return any_float;
-
-   const nir_op op = nir_scalar_alu_op(x);
-   struct range a;
-
-   switch (op) {
-   case nir_op_fsat:
-   case nir_op_ffract:
-   case nir_op_b2f32:
-      return (struct range){0, 1};
-   case nir_op_fneg:
-      a = source_range(x, 0, depth);
-      return (struct range){-a.high, -a.low};
-   case nir_op_fabs:
-      return (struct range){0, magnitude(source_range(x, 0, depth))};
-   case nir_op_ffloor:
-   case nir_op_fceil:
-   case nir_op_ftrunc:
-   case nir_op_fround_even:
-      a = source_range(x, 0, depth);
-      return (struct range){floorf(a.low), ceilf(a.high)};
-   case nir_op_fmin:
-   case nir_op_fmax:
-   case nir_op_fadd:
-   case nir_op_fmul:
-      return binary_range(op, source_range(x, 0, depth), source_range(x, 1, depth));
-   default:
-      return any_float;
-   }
-}
-
 /* The integer part of the magnitude. */
 static struct tsr_ref
 float_to_unsigned(struct tsr_builder *b, struct tsr_ref x, float bound)
@@ -163,9 +83,9 @@ float_to_unsigned(struct tsr_builder *b, struct tsr_ref x, float bound)
 }
 
 static struct tsr_ref
-float_to_signed(struct tsr_builder *b, struct tsr_ref x, struct range range)
+float_to_signed(struct tsr_builder *b, struct tsr_ref x, struct tsr_range range)
 {
-   const struct tsr_ref whole = float_to_unsigned(b, x, magnitude(range));
+   const struct tsr_ref whole = float_to_unsigned(b, x, fmaxf(-range.low, range.high));
 
    if (range.low > -1)
       return whole;
@@ -188,25 +108,19 @@ skip_low_mask(nir_scalar x)
    return x;
 }
 
-static bool
-fits_24_bits_signed(nir_scalar x)
-{
-   if (tsr_scalar_is(x, nir_op_ishr) && nir_scalar_is_const(tsr_scalar_src(x, 1)))
-      return nir_scalar_as_uint(tsr_scalar_src(x, 1)) % 32 >= 8;
-
-   return tsr_scalar_is(x, nir_op_extract_i8) || tsr_scalar_is(x, nir_op_extract_i16);
-}
-
 static struct tsr_ref
 integer_to_float(struct tsr_select *sel, nir_scalar integer, bool is_signed)
 {
    struct tsr_builder *b = &sel->b;
    const struct tsr_ref x = tsr_select_ref(sel, integer);
+   const struct tsr_range range = tsr_range_of(sel->intervals, integer);
 
-   if (tsr_select_upper_bound(sel, integer) < EXACT_LIMIT)
+   if ((range.min >= 0 && range.max < EXACT_LIMIT) ||
+       tsr_select_upper_bound(sel, integer) < EXACT_LIMIT)
       return tsr_alu(b, U2F, tsr_select_ref(sel, skip_low_mask(integer)));
 
-   if (is_signed && fits_24_bits_signed(integer)) {
+   is_signed &= range.min < 0;
+   if (is_signed && range.min >= -(1 << 23) && range.max < 1 << 23) {
       const struct tsr_ref biased = tsr_alu(b, IADD, x, tsr_constant(1 << 23));
 
       return tsr_alu(b, FADD, tsr_alu(b, U2F, biased), tsr_float(-0x1p23f));
@@ -249,9 +163,9 @@ tsr_select_conversion(struct tsr_select *sel, nir_scalar result)
    case nir_op_i2f32:
       return integer_to_float(sel, source, op == nir_op_i2f32);
    case nir_op_f2u32:
-      return float_to_unsigned(&sel->b, x, float_range(source, RANGE_DEPTH).high);
+      return float_to_unsigned(&sel->b, x, tsr_range_of(sel->intervals, source).high);
    case nir_op_f2i32:
-      return float_to_signed(&sel->b, x, float_range(source, RANGE_DEPTH));
+      return float_to_signed(&sel->b, x, tsr_range_of(sel->intervals, source));
    case nir_op_unpack_half_2x16_split_x:
       return half_to_float(&sel->b, x);
    case nir_op_unpack_half_2x16_split_y:
@@ -264,7 +178,7 @@ tsr_select_conversion(struct tsr_select *sel, nir_scalar result)
       return x;
 
    default:
-      mesa_loge("tessera: the compiler has no instruction for %s", nir_op_infos[op].name);
-      abort();
+      sel->b.program->unsupported = nir_op_infos[op].name;
+      return ZERO;
    }
 }

@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Instruction selection for intrinsics and texture samples. */
 
-#include "util/log.h"
-
 #include "tsr_select.h"
 
 #define LANES(a, b, c, d) ((a) | (b) << 2 | (c) << 4 | (d) << 6)
@@ -225,9 +223,8 @@ tsr_select_intrinsic(struct tsr_select *sel, nir_intrinsic_instr *intr, bool loo
       break;
 
    default:
-      mesa_loge("tessera: the compiler has no instruction for %s",
-                nir_intrinsic_infos[intr->intrinsic].name);
-      abort();
+      sel->b.program->unsupported = nir_intrinsic_infos[intr->intrinsic].name;
+      break;
    }
 }
 

@@ -27,6 +27,7 @@ flush_batch(struct tsr_batch *batch, uint32_t syncobj)
       tsr_bo_unref(*bo);
    }
 
+   tsr_free_preambles(batch);
    util_dynarray_clear(&batch->bos);
    util_dynarray_clear(&batch->commands);
    util_unreference_framebuffer_state(&batch->framebuffer);
@@ -129,8 +130,8 @@ tsr_batch_upload(struct tsr_batch *batch, const void *data, uint32_t size, uint3
    uint32_t offset = align(batch->pool_used, alignment);
 
    if (!batch->pool || (uint64_t)offset + size > batch->pool->size) {
-      struct tsr_bo *bo =
-         tsr_bo_create(batch->ctx->screen, MAX2(size, POOL_SIZE), DRM_TESSERA_BO_READ_ONLY);
+      /* Preambles write to it. */
+      struct tsr_bo *bo = tsr_bo_create(batch->ctx->screen, MAX2(size, POOL_SIZE), 0);
 
       if (bo && tsr_bo_map(bo))
          tsr_batch_use_bo(batch, bo, TSR_READ);

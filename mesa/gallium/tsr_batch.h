@@ -12,13 +12,15 @@
 #include "tsr_bo.h"
 #include "tsr_spec.h"
 
-#define TSR_MAX_BATCHES 8
+#define TSR_MAX_BATCHES       8
+#define TSR_UNIFORM_ALIGNMENT 16
 
 /* The commands before the draws. The first is only there if a narrow image is loaded. */
 #define TSR_PASS_HEAD_BYTES (TSR_CMD_RUN_BYTES + TSR_CMD_TARGET_BYTES + TSR_CMD_BEGIN_BYTES)
 
 struct tsr_context;
 struct tsr_resource;
+struct tsr_stage;
 
 struct tsr_batch {
    struct tsr_context *ctx;
@@ -41,6 +43,8 @@ struct tsr_batch {
 
    struct util_dynarray commands; /* room for the head of the pass, then its draws */
    uint64_t primitives, record_bytes;
+
+   struct util_dynarray preambles; /* struct tsr_preamble_run */
 
    struct util_dynarray bos;    /* struct tsr_bo *, each with a reference */
    struct util_dynarray access; /* by handle: a byte of enum tsr_access */
@@ -86,6 +90,13 @@ void tsr_flush_all(struct tsr_context *ctx, uint32_t syncobj);
 
 /* Declares that the image's contents no longer matter. */
 void tsr_invalidate_image(struct tsr_context *ctx, struct tsr_resource *rsrc);
+
+/* Has the stage's preamble finish the uniform table that was just uploaded for it. */
+void tsr_queue_preamble(struct tsr_batch *batch, const struct tsr_stage *stage);
+
+/* Uploads the preambles' dispatches and then the commands. Returns their address, and adds to the size. */
+uint32_t tsr_upload_commands(struct tsr_batch *batch, const void *commands, uint32_t *size);
+void tsr_free_preambles(struct tsr_batch *batch);
 
 /* Writes the batch's commands. Returns their size, which is 0 if the pass has no effect. */
 uint32_t tsr_emit_pass(struct tsr_batch *batch, uint32_t *address);

@@ -7,7 +7,6 @@
 
 #include "tsr_context.h"
 
-#define UNIFORM_ALIGNMENT        16
 #define FRAGMENT_STATE_ALIGNMENT 64
 
 /* The least difference that 24 bits of depth resolve, times four to outweigh rounding in FP32. */
@@ -80,9 +79,10 @@ tsr_emit_uniforms(struct tsr_batch *batch, struct tsr_stage *stage)
    const struct tsr_binary *binary = &stage->variant->compiled.binary;
    const uint32_t *user = map_constants(&stage->constants);
    const uint32_t user_words = user ? stage->constants.buffer_size / 4 : 0;
-   uint32_t words[TSR_MAX_UNIFORM_WORDS];
+   const unsigned count = binary->uniform_count + binary->preamble.input_count;
+   uint32_t words[ARRAY_SIZE(binary->uniforms)];
 
-   for (unsigned i = 0; i < binary->uniform_count; i++) {
+   for (unsigned i = 0; i < count; i++) {
       const uint32_t value = binary->uniforms[i].value;
 
       switch (binary->uniforms[i].source) {
@@ -99,9 +99,10 @@ tsr_emit_uniforms(struct tsr_batch *batch, struct tsr_stage *stage)
    }
 
    stage->shader.uniforms =
-      binary->uniform_count
-         ? tsr_batch_upload(batch, words, binary->uniform_count * 4, UNIFORM_ALIGNMENT)
-         : 0;
+      count ? tsr_batch_upload(batch, words, count * 4, TSR_UNIFORM_ALIGNMENT) : 0;
+
+   if (binary->preamble.instructions)
+      tsr_queue_preamble(batch, stage);
 }
 
 void
@@ -147,7 +148,7 @@ emit_stage(struct tsr_context *ctx, struct tsr_batch *batch, enum pipe_shader_ty
       const uint32_t *user = map_constants(&stage->constants);
 
       stage->params.uniform_address =
-         user ? tsr_batch_upload(batch, user, stage->constants.buffer_size, UNIFORM_ALIGNMENT)
+         user ? tsr_batch_upload(batch, user, stage->constants.buffer_size, TSR_UNIFORM_ALIGNMENT)
               : use_zeros(batch);
    }
 

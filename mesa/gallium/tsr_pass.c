@@ -233,9 +233,9 @@ tsr_emit_pass(struct tsr_batch *batch, uint32_t *address)
    if (colour.narrow && colour.ops.store)
       tsr_pack_conversion(batch, last += TSR_CMD_END_BYTES, colour.address, false);
 
-   const uint32_t size = last + TSR_CMD_RUN_BYTES - first;
+   uint32_t size = last + TSR_CMD_RUN_BYTES - first;
 
-   *address = tsr_batch_upload(batch, first, size, TSR_CMD_RUN_BYTES);
+   *address = tsr_upload_commands(batch, first, &size);
 
    if (batch->ctx->screen->debug & TSR_DEBUG_PASSES) {
       mesa_logi("tessera: %ux%u, colour %s, depth %s, %u draws, %" PRIu64 " primitives, %" PRIu64

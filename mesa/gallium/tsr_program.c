@@ -9,7 +9,7 @@
 
 #include "tsr_context.h"
 
-static void
+static bool
 compile(struct tsr_program *program, const struct tsr_variant_key *key, struct tsr_compiled *out)
 {
    static const struct tsr_sampler_key plain[TSR_MAX_TEXTURES];
@@ -33,8 +33,12 @@ compile(struct tsr_program *program, const struct tsr_variant_key *key, struct t
       ralloc_free(vs);
    }
 
-   tsr_compile(nir, &out->binary);
+   const char *error = tsr_compile(nir, &out->binary);
+   if (error)
+      mesa_loge("tessera: draws with a shader are dropped, because %s", error);
+
    ralloc_free(nir);
+   return !error;
 }
 
 static void
@@ -49,9 +53,7 @@ load_or_compile(struct disk_cache *cache, struct tsr_program *program, struct ts
          return;
    }
 
-   compile(program, &variant->key, &variant->compiled);
-
-   if (cache)
+   if (compile(program, &variant->key, &variant->compiled) && cache)
       tsr_disk_cache_store(cache, key, &variant->compiled);
 }
 
@@ -96,7 +98,11 @@ create_variant(struct tsr_context *ctx, struct tsr_program *program, const void 
    memcpy(&variant->key, key, key_size);
    load_or_compile(ctx->screen->disk_cache, program, variant, key_size);
 
+   /* One that did not compile is kept without code, so that it is not tried at every draw. */
    struct tsr_binary *binary = &variant->compiled.binary;
+   if (!binary->code)
+      return variant;
+
    util_debug_message(
       &ctx->base.debug, SHADER_INFO, "%s shader: %u instructions, %u registers, %u:%u spills:fills",
       _mesa_shader_stage_to_abbrev(program->nir->info.stage), binary->stats.instructions,
@@ -136,7 +142,7 @@ tsr_get_variant(struct tsr_context *ctx, struct tsr_program *program, const void
       list_add(&found->link, &program->variants);
 
    simple_mtx_unlock(&program->lock);
-   return found;
+   return found && found->code ? found : NULL;
 }
 
 struct tsr_program *
@@ -183,6 +189,19 @@ tsr_destroy_program(struct tsr_program *program)
 static void *
 create_program(struct pipe_context *pctx, const struct pipe_shader_state *state)
 {
+   /* The state tracker fails a link with this message. For a vertex shader it does not ask first. */
+   if (state->type == PIPE_SHADER_IR_NIR &&
+       (state->report_compile_error ||
+        ((nir_shader *)state->ir.nir)->info.stage == MESA_SHADER_VERTEX)) {
+      char *error = tsr_check_limits(state->ir.nir);
+
+      if (error) {
+         ((struct pipe_shader_state *)state)->error_message = error;
+         ralloc_free(state->ir.nir);
+         return NULL;
+      }
+   }
+
    return tsr_create_program(tsr_screen(pctx->screen),
                              state->type == PIPE_SHADER_IR_NIR
                                 ? state->ir.nir

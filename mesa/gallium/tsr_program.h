@@ -60,7 +60,7 @@ struct tsr_program {
 struct tsr_program *tsr_create_program(struct tsr_screen *screen, nir_shader *nir);
 void tsr_destroy_program(struct tsr_program *program);
 
-/* Makes the context's variants fit its state. Fails only when memory runs out. */
+/* Makes the context's variants fit its state. Fails if one exceeds a limit, or memory runs out. */
 bool tsr_update_variants(struct tsr_context *ctx, enum mesa_prim primitive, unsigned index_size);
 
 struct tsr_variant *tsr_get_variant(struct tsr_context *ctx, struct tsr_program *program,

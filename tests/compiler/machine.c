@@ -4,6 +4,8 @@
 #include "machine.h"
 
 #define USER_ADDRESS    0x20000
+#define TABLE_ADDRESS   0x28000
+#define LIST_ADDRESS    0x29000
 #define CODE_ADDRESS    0x30000
 #define SCRATCH_ADDRESS 0x100000
 #define MEMORY_BYTES    0x800000
@@ -11,6 +13,8 @@
 
 static uint8_t memory[MEMORY_BYTES];
 static uint32_t memory_end;
+
+unsigned optimisations_seen;
 
 nir_builder
 begin_shader(gl_shader_stage stage)
@@ -43,14 +47,21 @@ data_address(nir_builder *b, unsigned word)
    return nir_iadd_imm(b, nir_iadd(b, start, nir_load_record_base_tsr(b)), sizeof(uint32_t) * word);
 }
 
-void
+bool
 compile(const nir_shader *nir, unsigned debug, struct tsr_binary *binary)
 {
    nir_shader *copy = nir_shader_clone(NULL, nir);
+   struct tsr_pipeline p = tsr_default_pipeline();
 
+   p.debug |= debug;
    nir_validate_shader(copy, "as the test built it");
-   tsr_compile_with_flags(copy, binary, debug | tsr_debug_flags());
+   tsr_pipeline_preprocess(&p, copy);
+
+   const char *error = tsr_pipeline_compile(&p, copy, binary);
+
+   optimisations_seen |= p.effective;
    ralloc_free(copy);
+   return !error;
 }
 
 static enum tsr_fault
@@ -66,15 +77,17 @@ translate(UNUSED struct tsr_mem *mem, uint32_t address, struct tsr_mem_page *pag
 }
 
 static void
-load_uniforms(const struct tsr_binary *binary, const struct machine *machine, uint32_t *words)
+gather(const struct tsr_uniform *uniforms, unsigned count, const struct machine *machine,
+       uint32_t *words)
 {
    const struct tsr_draw_params params = {
       .uniform_address = USER_ADDRESS,
       .scratch_address = SCRATCH_ADDRESS,
+      .preamble_list = LIST_ADDRESS,
    };
 
-   for (unsigned i = 0; i < binary->uniform_count; i++) {
-      const struct tsr_uniform uniform = binary->uniforms[i];
+   for (unsigned i = 0; i < count; i++) {
+      const struct tsr_uniform uniform = uniforms[i];
 
       if (uniform.source == TSR_UNIFORM_PARAM)
          memcpy(&words[i], (const char *)&params + sizeof(*words) * uniform.value, sizeof(*words));
@@ -84,11 +97,37 @@ load_uniforms(const struct tsr_binary *binary, const struct machine *machine, ui
    }
 }
 
+static void
+run_warp(struct tsr_mem *mem, const struct tsr_model_context *context, struct tsr_model_warp *warp)
+{
+   struct tsr_model_core core = {mem, STALL_LIMIT, UINT64_MAX};
+
+   setenv("TESSERA_STRICT", "1", true);
+   tsr_model_run_warp(&core, context, warp);
+}
+
+/* Leaves the shader's uniforms at TABLE_ADDRESS. */
+static void
+make_table(struct tsr_mem *mem, const struct tsr_binary *binary, const struct machine *machine)
+{
+   const struct tsr_preamble *preamble = &binary->preamble;
+   uint32_t words[ARRAY_SIZE(binary->uniforms)] = {0};
+   struct tsr_model_context context = {
+      .shader = {.code = CODE_ADDRESS + preamble->offset, .registers = preamble->registers}};
+
+   gather(binary->uniforms, binary->uniform_count + preamble->input_count, machine, words);
+   memcpy(&memory[TABLE_ADDRESS], words, sizeof(words));
+   memcpy(&memory[LIST_ADDRESS], &(uint32_t){TABLE_ADDRESS}, sizeof(uint32_t));
+
+   gather(preamble->uniforms, preamble->uniform_count, machine, context.uniforms);
+   if (preamble->instructions)
+      run_warp(mem, &context, &(struct tsr_model_warp){.run = 1, .live = 1});
+}
+
 bool
 run(const struct tsr_binary *binary, struct machine *machine)
 {
    static struct tsr_mem mem;
-   struct tsr_model_core core = {&mem, STALL_LIMIT, UINT64_MAX};
    struct tsr_model_context context = {
       .shader = {.code = CODE_ADDRESS, .registers = binary->registers}};
 
@@ -102,11 +141,13 @@ run(const struct tsr_binary *binary, struct machine *machine)
       memcpy(&memory[USER_ADDRESS], machine->user, sizeof(machine->user));
    memcpy(&memory[DATA_ADDRESS], machine->data, sizeof(machine->data));
    memcpy(&memory[CODE_ADDRESS], binary->code, binary->code_size);
-   load_uniforms(binary, machine, context.uniforms);
 
+   make_table(&mem, binary, machine);
+   memcpy(context.uniforms, &memory[TABLE_ADDRESS], sizeof(context.uniforms));
+
+   mem.counters[TSR_COUNTER_ALU] = 0;
    machine->warp.records = DATA_ADDRESS;
-   setenv("TESSERA_STRICT", "1", true);
-   tsr_model_run_warp(&core, &context, &machine->warp);
+   run_warp(&mem, &context, &machine->warp);
 
    memcpy(machine->data, &memory[DATA_ADDRESS], sizeof(machine->data));
    machine->executed = mem.counters[TSR_COUNTER_ALU];

@@ -29,8 +29,11 @@ nir_def *load_user(nir_builder *b, nir_def *word, unsigned components);
 /* The address of a word of the thread's own data. */
 nir_def *data_address(nir_builder *b, unsigned word);
 
+/* The TSR_NO_ flags of the optimisations that have changed a shader. */
+extern unsigned optimisations_seen;
+
 /* Compiles a copy of the shader, with enum tsr_debug flags and those of TESSERA_DEBUG. */
-void compile(const nir_shader *nir, unsigned debug, struct tsr_binary *binary);
+bool compile(const nir_shader *nir, unsigned debug, struct tsr_binary *binary);
 
 /* Returns false on a fault. A missing wait aborts. */
 bool run(const struct tsr_binary *binary, struct machine *machine);

@@ -247,6 +247,93 @@ test_derivative_in_branch(void)
    ralloc_free(b->shader);
 }
 
+/* Uniform work with many results, which must share the table with many uniforms. */
+static void
+test_preamble(int count, unsigned crowded, const char *name)
+{
+   struct tsr_binary binary;
+
+   builder = begin_shader(MESA_SHADER_VERTEX);
+
+   nir_def *hash = load_data(0);
+
+   for (int i = 0; i < count; i++) {
+      nir_def *word = load_user(b, nir_imm_int(b, i), 1);
+
+      hash = nir_imul(b, nir_ixor(b, hash, word), nir_ior_imm(b, word, 0x10001 * i));
+      hash = nir_iadd(b, hash, nir_umul_high(b, word, word));
+   }
+   if (crowded)
+      hash = nir_ixor(b, hash, crowd(load_user(b, nir_imm_int(b, 0), 1), crowded));
+
+   report(matches_interpreter(hash, &binary) && binary.preamble.instructions > 0 &&
+             (binary.scratch_size > 0) == (crowded > 0) && binary.stats.spills == 0,
+          name);
+}
+
+/* Divergent ifs, one in another, that each thread leaves at a depth of its own. */
+static nir_def *
+nest(unsigned depth)
+{
+   nir_variable *result = nir_local_variable_create(b->impl, glsl_uint_type(), NULL);
+   nir_def *exit = nir_iadd_imm(b, nir_imul_imm(b, nir_load_thread_id_tsr(b), 5), 1);
+
+   nir_store_var(b, result, exit, 1);
+   for (unsigned level = 0; level < depth; level++)
+      nir_push_if(b, nir_ine_imm(b, exit, level));
+   for (unsigned level = 0; level < depth; level++) {
+      nir_store_var(b, result, nir_iadd(b, nir_load_var(b, result), load_data(level)), 1);
+      nir_pop_if(b, NULL);
+   }
+   return nir_load_var(b, result);
+}
+
+static void
+test_nesting(void)
+{
+   struct tsr_binary binary;
+
+   builder = begin_shader(MESA_SHADER_VERTEX);
+   report(matches_interpreter(nest(61), &binary), "61 nested branches run");
+
+   builder = begin_shader(MESA_SHADER_VERTEX);
+   nir_end_tsr(b, nest(62), nir_imm_int(b, 0));
+   report(!compile(b->shader, 0, &binary) && !binary.code, "62 give no code");
+   ralloc_free(b->shader);
+}
+
+/* A branch over so many moves. The IR is built here, since NIR that long is slow to optimise. */
+static const char *
+emit_long_branch(unsigned moves)
+{
+   struct tsr_binary binary = {0};
+   struct tsr_program *program = tsr_program_create(&binary, 0);
+   struct tsr_block *blocks[4];
+
+   for (unsigned i = 0; i < ARRAY_SIZE(blocks); i++)
+      blocks[i] = tsr_block_create(program);
+
+   tsr_node_create(program, &program->body, TSR_NODE_BLOCK)->block = blocks[0];
+
+   struct tsr_node *branch = tsr_node_create(program, &program->body, TSR_NODE_IF);
+   struct tsr_builder ir = {program, &blocks[0]->instrs};
+
+   tsr_node_create(program, &branch->body, TSR_NODE_BLOCK)->block = blocks[1];
+   tsr_node_create(program, &branch->else_body, TSR_NODE_BLOCK)->block = blocks[2];
+   tsr_node_create(program, &program->body, TSR_NODE_BLOCK)->block = blocks[3];
+   tsr_insert(&ir, TSR_OP_IF, 0, 1)->src[0] = tsr_location(0);
+
+   ir.cursor = &blocks[1]->instrs;
+   for (unsigned i = 0; i < moves; i++)
+      tsr_alu_to(&ir, MOV, tsr_location(0), tsr_location(1));
+
+   const char *error = tsr_emit(program);
+
+   tsr_binary_finish(&binary);
+   ralloc_free(program);
+   return error;
+}
+
 int
 main(void)
 {
@@ -255,6 +342,12 @@ main(void)
    test_full_before_store();
    test_uniforms(250, false, "250 uniforms fit the table, with constants and pairs giving way");
    test_uniforms(USER_WORDS, true, "more come from memory");
+   test_preamble(20, 0, "uniform work runs in a preamble");
+   test_preamble(240, 0, "only as much as the table has room for");
+   test_preamble(4, 150, "a preamble can spill");
+   test_nesting();
+   report(!emit_long_branch(UINT16_MAX - 1), "a jump reaches instruction 65535");
+   report(emit_long_branch(UINT16_MAX), "one beyond it gives no code");
    test_wild_indices();
    test_terminate();
    test_terminate_in_long_loop();

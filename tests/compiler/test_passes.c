@@ -70,7 +70,7 @@ coef(unsigned word)
 
 /* Runs the pass and then dead code elimination. */
 static void
-expect(const char *name, void (*pass)(struct tsr_program *), const char *want)
+expect(const char *name, bool (*pass)(struct tsr_program *), const char *want)
 {
    char *text;
    size_t size;
@@ -159,6 +159,73 @@ test_cse(void)
 }
 
 static void
+test_preamble(void)
+{
+   struct tsr_ref t;
+
+   begin();
+   b->program->is_fragment = true;
+   t = tsr_alu(b, RSQ, tsr_alu(b, FMUL, user(0), user(4)));
+   end(tsr_alu(b, FMAD, x, tsr_neg(t), user(0)), ZERO);
+   expect("work on uniforms alone leaves the shader", tsr_opt_preamble,
+          "%5 = fmad %0, -preamble4, user0\nend %5, 0\n");
+
+   begin();
+   t = tsr_alu(b, FMUL, user(0), user(4));
+   end(tsr_alu(b, FADD, x, t), ZERO);
+   expect("not if it is too little to pay for a dispatch", tsr_opt_preamble,
+          "%3 = fmul user0, user4\n%4 = fadd %0, %3\nend %4, 0\n");
+
+   begin();
+   b->program->is_fragment = true;
+   end(tsr_alu(b, RSQ, tsr_alu(b, FMUL, user(0), coef(8))), ZERO);
+   expect("a coefficient is not uniform", tsr_opt_preamble,
+          "%3 = fmul user0, c8\n%4 = rsq %3\nend %4, 0\n");
+}
+
+static bool
+schedule_for_pressure(struct tsr_program *program)
+{
+   tsr_compute_liveness(program);
+   return tsr_schedule_for_pressure(program);
+}
+
+static bool
+schedule_for_latency(struct tsr_program *program)
+{
+   tsr_compute_liveness(program);
+   tsr_choose_registers(program);
+   return tsr_schedule_for_latency(program);
+}
+
+static void
+test_schedule(void)
+{
+   struct tsr_ref t[3];
+
+   begin();
+   for (unsigned i = 0; i < ARRAY_SIZE(t); i++)
+      t[i] = tsr_alu(b, IADD, x, tsr_constant(i + 1));
+   end(tsr_alu(b, XOR, tsr_alu(b, XOR, t[0], t[1]), t[2]), x);
+   expect("values are used as soon as they can be", schedule_for_pressure,
+          "%3 = iadd %0, 0x1\n%4 = iadd %0, 0x2\n%6 = xor %3, %4\n"
+          "%5 = iadd %0, 0x3\n%7 = xor %6, %5\nend %7, %0\n");
+
+   begin();
+   t[0] = tsr_alu(b, FLOOR, tsr_alu(b, RCP, x));
+   end(t[0], tsr_alu(b, FRACT, y));
+   expect("other work fills the wait for a special function", schedule_for_latency,
+          "%3 = rcp %0\n%5 = fract %1\n%4 = floor %3\nend %4, %5\n");
+}
+
+static bool
+lower_operands(struct tsr_program *program)
+{
+   tsr_lower_operands(program);
+   return true;
+}
+
+static void
 test_operands(void)
 {
    struct tsr_ref t;
@@ -166,7 +233,7 @@ test_operands(void)
    begin();
    t = tsr_alu(b, FMAD, x, user(3), user(40));
    end(tsr_alu(b, FMAD, t, user(9), user(3)), user(40));
-   expect("uniforms that meet share a pair", tsr_lower_operands,
+   expect("uniforms that meet share a pair", lower_operands,
           "%3 = fmad %0, u0, u1\n%4 = fmad %3, u2, u3\nend %4, u1\n");
    report(binary.uniform_count == 4 && binary.uniforms[0].value == 3 &&
              binary.uniforms[1].value == 40 && binary.uniforms[2].value == 9 &&
@@ -176,20 +243,20 @@ test_operands(void)
    begin();
    t = tsr_alu(b, FMAD, x, tsr_float(0.5f), tsr_float(-0.5f));
    end(tsr_alu(b, IADD, t, tsr_constant(-7)), ZERO);
-   expect("short constants are immediates", tsr_lower_operands,
+   expect("short constants are immediates", lower_operands,
           "%3 = fmad %0, #0x3f000000, -#0x3f000000\n%4 = iadd %3, #0xfffffff9\nend %4, 0\n");
    report(binary.uniform_count == 0, "they take no room in the table");
 
    begin();
    t = tsr_alu(b, FMAD, coef(4), user(0), coef(5));
    end(tsr_alu(b, FMUL, coef(7), tsr_neg(user(0))), t);
-   expect("a second pair takes one shared move", tsr_lower_operands,
+   expect("a second pair takes one shared move", lower_operands,
           "%5 = mov u0\n%3 = fmad c4, %5, c5\n%4 = fmul c7, -%5\nend %4, %3\n");
 
    begin();
    store_pair(x, x);
    store_pair(tsr_constant(0x12345), tsr_neg(y));
-   expect("a store's words get registers of their own", tsr_lower_operands,
+   expect("a store's words get registers of their own", lower_operands,
           "%3 = mov %0\nstore %2, %0, %3\n%4 = mov -%1\n%5 = mov 0x12345\nstore %2, %5, %4\n");
 }
 
@@ -229,6 +296,8 @@ main(void)
 {
    test_fuse();
    test_cse();
+   test_preamble();
+   test_schedule();
    test_operands();
    test_validators();
    return test_status();

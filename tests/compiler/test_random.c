@@ -263,29 +263,54 @@ make_loop(struct generator *g, unsigned nesting)
    nir_pop_loop(b, NULL);
 }
 
+/* for (i = start; i < limit; i++), whose body may read i. */
+static void
+make_counted_loop(struct generator *g, unsigned nesting)
+{
+   nir_builder *b = &g->b;
+   nir_variable *counter = nir_local_variable_create(b->impl, glsl_int_type(), NULL);
+   nir_def *start = below(g, 2) ? nir_imm_int(b, 0) : nir_ishr_imm(b, leaf(g), 30);
+   nir_def *limit = nir_ishr_imm(b, below(g, 2) ? uniform_value(g) : leaf(g), 29);
+
+   if (nesting == 0 && below(g, 4) == 0)
+      limit = nir_imm_int(b, 33 + (int)below(g, 4));
+
+   nir_store_var(b, counter, start, 1);
+   nir_push_loop(b);
+
+   nir_def *i = nir_load_var(b, counter);
+
+   nir_break_if(b, nir_ige(b, i, limit));
+   if (below(g, 2))
+      nir_store_var(b, any_variable(g), nir_imin(b, i, nir_imm_int(b, (int)below(g, 40) - 3)), 1);
+   nir_store_var(b, counter, nir_iadd_imm(b, i, 1), 1);
+   make_statements(g, nesting + 1, below(g, 2));
+   nir_pop_loop(b, NULL);
+}
+
 static void
 make_statements(struct generator *g, unsigned nesting, bool in_loop)
 {
    nir_builder *b = &g->b;
 
    for (unsigned n = 1 + below(g, 5); n > 0 && g->statements-- > 0; n--) {
-      const unsigned kind = below(g, 20);
+      const unsigned kind = below(g, 21);
 
       if (kind < 4 && nesting < MAX_NESTING) {
          make_if(g, nesting, in_loop);
-      } else if (kind < 6 && nesting < MAX_NESTING) {
-         make_loop(g, nesting);
-      } else if (kind < 8) {
+      } else if (kind < 7 && nesting < MAX_NESTING) {
+         (below(g, 2) ? make_loop : make_counted_loop)(g, nesting);
+      } else if (kind < 9) {
          make_load(g);
-      } else if (kind < 10) {
+      } else if (kind < 11) {
          make_store(g);
-      } else if (kind < 12) {
-         make_rotation(g);
       } else if (kind < 13) {
+         make_rotation(g);
+      } else if (kind < 14) {
          nir_def *value = leaf(g);
 
          nir_store_deref(b, any_element(g), value, 1);
-      } else if (kind < 14 && g->discards) {
+      } else if (kind < 15 && g->discards) {
          nir_def *rare = nir_ieq_imm(b, nir_iand_imm(b, leaf(g), 0x30), 0x10);
 
          (below(g, 2) ? nir_terminate_if : nir_demote_if)(b, rare);
@@ -371,7 +396,7 @@ static const struct {
 } modes[] = {
    {"random programs", 0},
    {"random programs with forced spilling", TSR_DEBUG_SPILL},
-   {"random programs without the optional passes", TSR_DEBUG_NOOPT | TSR_DEBUG_NOSCHED},
+   {"random programs without the optional passes", TSR_NO_OPT | TSR_NO_SCHED},
 };
 
 int
@@ -396,8 +421,8 @@ main(int argc, char **argv)
          struct machine got = start;
          struct tsr_binary binary;
 
-         compile(nir, modes[m].debug, &binary);
-         if (!run(&binary, &got) || !same_results(&got, &want)) {
+         if (!compile(nir, modes[m].debug, &binary) || !run(&binary, &got) ||
+             !same_results(&got, &want)) {
             printf("# %s: seed %u is wrong\n", modes[m].name, seed);
             failures[m]++;
          }
@@ -408,5 +433,10 @@ main(int argc, char **argv)
 
    for (unsigned m = 0; m < ARRAY_SIZE(modes); m++)
       report(failures[m] == 0, modes[m].name);
+   if (count >= DEFAULT_COUNT) {
+      const unsigned wanted = (TSR_NO_OPT | TSR_NO_SCHED) & ~TSR_NO_UNROLL;
+
+      report((optimisations_seen & wanted) == wanted, "they meet every optimisation but unrolling");
+   }
    return test_status();
 }

@@ -110,7 +110,8 @@ struct test_case {
 };
 
 extern const struct test_case buffer_cases[], clear_cases[], clip_cases[], fragment_cases[],
-   primitive_cases[], sequence_cases[], sharing_cases[], target_cases[], texture_cases[];
+   primitive_cases[], program_cases[], sequence_cases[], sharing_cases[], target_cases[],
+   texture_cases[];
 
 /* These need OpenGL 2.1. */
 extern const struct test_case filter_cases[], outline_cases[], query_cases[], raster_cases[];

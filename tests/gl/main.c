@@ -6,8 +6,8 @@
 #include "harness.h"
 
 static const struct test_case *const es_groups[] = {
-   clear_cases,  primitive_cases, clip_cases,     fragment_cases, texture_cases,
-   target_cases, buffer_cases,    sequence_cases, sharing_cases,  NULL,
+   clear_cases,  primitive_cases, clip_cases,    fragment_cases, texture_cases, target_cases,
+   buffer_cases, sequence_cases,  sharing_cases, program_cases,  NULL,
 };
 
 static const struct test_case *const desktop_groups[] = {filter_cases, outline_cases, query_cases,
