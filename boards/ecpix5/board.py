@@ -6,20 +6,24 @@ from typing import Any
 
 from hardware import Board
 from litedram.modules import MT41K256M16
+from litex.build.io import SDROutput
 from litex.soc.cores.bitbang import I2CMaster
 from litex.soc.cores.video import VideoDVIPHY
 from litex_boards.platforms import lambdaconcept_ecpix5
+from migen import ClockSignal
 
 
 def add_video(soc: Any) -> Any:
     pads = soc.platform.request("hdmi")
     soc.it6613 = I2CMaster(pads)
 
-    # Each colour has twelve pins, and an 8-bit value goes on the upper ones.
+    # Each colour has twelve pins, and an 8-bit value goes on the upper ones. They are
+    # listed singly, because LiteX cannot drive a slice of a slice.
     pins = {name: getattr(pads, name) for name in ("clk", "de", "hsync", "vsync")}
     for colour in "rgb":
-        pins[colour] = getattr(pads, colour)[4:]
-        soc.comb += getattr(pads, colour)[:4].eq(0)
+        bits = [getattr(pads, colour)[i] for i in range(12)]
+        pins[colour] = bits[4:]
+        soc.specials += [SDROutput(i=0, o=bit, clk=ClockSignal("pix")) for bit in bits[:4]]
     soc.video = VideoDVIPHY(SimpleNamespace(**pins), clock_domain="pix")
     return soc.video.sink
 
