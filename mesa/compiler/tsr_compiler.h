@@ -27,9 +27,6 @@
 /* GL's limit leaves out gl_PointCoord or a line's own values, and eight clip distances. */
 #define TSR_MAX_VARYING_COMPONENTS (4 * TSR_MAX_VARYINGS + 4 + 8)
 
-/* The texture through which a logic op reads the colour target. */
-#define TSR_TARGET_TEXTURE TSR_MAX_TEXTURES
-
 struct tsr_texture_params {
    float size[3]; /* of level 0; the last is its layers or depth */
 
@@ -54,7 +51,6 @@ struct tsr_draw_params {
    uint32_t first_vertex;
    uint32_t vertex_count;
    uint32_t instance_id;
-   uint32_t first_thread; /* if the key has `split` */
 
    /* Vertex v is at address + min(v, max_vertex) * stride. Only indexed draws clamp. */
    struct {
@@ -73,13 +69,10 @@ struct tsr_draw_params {
    uint32_t line_stipple;       /* the pattern */
    float line_stipple_fraction; /* of a bit, for each pixel */
 
-   /* For an occlusion query: a word for each thread slot, and what a sample adds to it. */
-   uint32_t counter_address, counter_step;
-
    /* Polygon offset. `units` is already in the scale of window depth. */
    float offset_units, offset_scale;
 
-   struct tsr_texture_params textures[TSR_TARGET_TEXTURE + 1];
+   struct tsr_texture_params textures[TSR_MAX_TEXTURES];
 
    /* Set by tsr_derive_draw_params(). */
    float snap_offset[2];
@@ -142,9 +135,6 @@ struct tsr_fragment_key {
    uint8_t clip_planes;
    uint8_t polygon_stipple_faces, line_stipple_faces;
    bool smooth_point, smooth_line;
-   bool count_samples;
-   bool logic_op, target_is_565;
-   uint8_t logic_func; /* enum pipe_logicop */
 };
 
 struct tsr_geometry_key {
@@ -156,7 +146,6 @@ struct tsr_geometry_key {
 
    uint8_t primitive;  /* enum mesa_prim, up to MESA_PRIM_POLYGON */
    uint8_t index_size; /* 0, 1, 2 or 4 */
-   bool split;         /* the command runs only some of the draw's threads */
 
    /* For each PIPE_POLYGON_MODE_*, a bit that asks for polygon offset. */
    uint8_t polygon_offset;

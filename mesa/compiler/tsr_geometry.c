@@ -137,9 +137,6 @@ find_primitive(struct tsr_geometry *g)
    nir_builder *b = g->b;
    nir_def *thread = nir_load_thread_id_tsr(b);
 
-   if (g->key->split)
-      thread = nir_iadd(b, thread, tsr_draw_param(b, first_thread, 1));
-
    g->primitive = thread;
    if (has_outlines(g->key)) {
       g->primitive = nir_udiv_imm(b, thread, 3);

@@ -266,7 +266,7 @@ tsr_nir_lower_fragment(nir_shader *nir, const struct tsr_fragment_key *key,
 
    nir_builder b = nir_builder_at(nir_after_impl(impl));
 
-   tsr_nir_lower_raster(&b, key, l.colour);
+   l.colour[3] = tsr_nir_lower_raster(&b, key, l.colour[3]);
    build_end(&b, &l);
    nir_metadata_preserve(impl, nir_metadata_control_flow);
    NIR_PASS(_, nir, nir_copy_prop);

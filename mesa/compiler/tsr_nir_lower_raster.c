@@ -1,27 +1,19 @@
 // SPDX-License-Identifier: MIT
 /*
- * The stages of desktop OpenGL that follow the fragment shader, or that the
- * rasteriser lacks: user clip planes, stipples, smooth points and lines,
- * logic ops and occlusion queries. They go at the shader's end, and read their varyings as it does.
+ * What desktop OpenGL asks of the rasteriser, and ours lacks: user clip planes,
+ * stipples, and smooth points and lines. They go at the fragment shader's end,
+ * and read their varyings as it does.
  */
 
 #include "compiler/nir/nir_builtin_builder.h"
-#include "util/u_inlines.h"
 
 #include "tsr_geometry.h"
-#include "tsr_sample.h"
 
 static nir_def *
 load_shape(nir_builder *b, enum tsr_shape word)
 {
    return nir_load_input(b, 1, 32, nir_imm_int(b, 0), .component = word,
                          .io_semantics.location = TSR_SLOT_SHAPE, .io_semantics.num_slots = 1);
-}
-
-static nir_def *
-pixel_centre(nir_builder *b)
-{
-   return nir_trim_vector(b, nir_load_frag_coord(b), 2);
 }
 
 /* From the polygon's first vertex to the pixel's centre. */
@@ -78,7 +70,7 @@ stipple(nir_builder *b, unsigned faces, nir_def *set)
 static void
 stipple_polygon(nir_builder *b, unsigned faces)
 {
-   nir_def *pixel = to_index(b, pixel_centre(b), 32);
+   nir_def *pixel = to_index(b, nir_trim_vector(b, nir_load_frag_coord(b), 2), 32);
    nir_def *address = nir_iadd(b, nir_imul_imm(b, nir_channel(b, pixel, 1), 4),
                                tsr_draw_param(b, polygon_stipple, 1));
 
@@ -154,65 +146,8 @@ point_coverage(nir_builder *b)
    return nir_fsat(b, nir_fsub(b, reach, nir_fast_length(b, nir_fsub(b, pixel_offset(b), reach))));
 }
 
-/* Bit 2 * source + destination of a pipe_logicop is its result. */
-static nir_def *
-combine_bits(nir_builder *b, enum pipe_logicop func, nir_def *source, nir_def *destination)
-{
-   nir_def *result = nir_imm_int(b, 0);
-
-   u_foreach_bit (row, func) {
-      result = nir_ior(b, result,
-                       nir_iand(b, row & 2 ? source : nir_inot(b, source),
-                                row & 1 ? destination : nir_inot(b, destination)));
-   }
-   return result;
-}
-
-static nir_def *
-to_unorm(nir_builder *b, nir_def *value, unsigned max)
-{
-   return nir_u2u32(b,
-                    nir_f2u16(b, nir_fadd_imm(b, nir_fmul_imm(b, nir_fsat(b, value), max), 0.5)));
-}
-
-static void
-apply_logic_op(nir_builder *b, const struct tsr_fragment_key *key, nir_def *colour[4])
-{
-   struct tsr_sample sample = {.texture = TSR_TARGET_TEXTURE, .explicit_lod = true};
-
-   sample.coord = nir_fdiv(
-      b, pixel_centre(b),
-      nir_vec2(b, tsr_texture_param(b, &sample, size[0]), tsr_texture_param(b, &sample, size[1])));
-
-   nir_def *target = util_logicop_reads_dest(key->logic_func) ? tsr_nir_sample_layer(b, &sample)
-                                                              : nir_imm_zero(b, 4, 32);
-
-   for (unsigned c = 0; c < 4; c++) {
-      const unsigned max = !key->target_is_565 ? 255 : c == 1 ? 63 : 31;
-      nir_def *bits = combine_bits(b, key->logic_func,
-                                   colour[c] ? to_unorm(b, colour[c], max) : nir_imm_int(b, 0),
-                                   to_unorm(b, nir_channel(b, target, c), max));
-
-      colour[c] = nir_fmul_imm(b, nir_u2f32(b, nir_iand_imm(b, bits, max)), 1.0 / max);
-   }
-}
-
-/*
- * There are no atomics, so each thread slot has a counter of its own. A helper
- * stores nothing, and that is any thread that was discarded or failed a test.
- */
-static void
-count_sample(nir_builder *b)
-{
-   nir_def *address = nir_iadd(b, nir_imul_imm(b, nir_load_local_invocation_index(b), 4),
-                               tsr_draw_param(b, counter_address, 1));
-   nir_def *count = nir_load_global(b, address, 4, 1, 32);
-
-   nir_store_global(b, address, 4, nir_iadd(b, count, tsr_draw_param(b, counter_step, 1)), 1);
-}
-
-void
-tsr_nir_lower_raster(nir_builder *b, const struct tsr_fragment_key *key, nir_def *colour[4])
+nir_def *
+tsr_nir_lower_raster(nir_builder *b, const struct tsr_fragment_key *key, nir_def *alpha)
 {
    u_foreach_bit (plane, key->clip_planes)
       clip(b, plane);
@@ -229,12 +164,8 @@ tsr_nir_lower_raster(nir_builder *b, const struct tsr_fragment_key *key, nir_def
          coverage = nir_fmul(b, coverage, dash_coverage(b));
 
       nir_demote_if(b, nir_feq_imm(b, coverage, 0.0));
-      if (colour[3])
-         colour[3] = nir_fmul(b, nir_fsat(b, colour[3]), coverage);
+      if (alpha)
+         alpha = nir_fmul(b, nir_fsat(b, alpha), coverage);
    }
-
-   if (key->logic_op)
-      apply_logic_op(b, key, colour);
-   if (key->count_samples)
-      count_sample(b);
+   return alpha;
 }

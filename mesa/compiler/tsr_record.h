@@ -48,8 +48,8 @@ enum tsr_shape {
 /* A smooth primitive's polygon reaches this far beyond it, to hold every pixel that it touches. */
 #define TSR_SMOOTH_MARGIN 0.5
 
-/* Adds what the key asks for after the shader. A channel that is not written is NULL. */
-void tsr_nir_lower_raster(nir_builder *b, const struct tsr_fragment_key *key, nir_def *colour[4]);
+/* Adds what the key asks for after the shader. Returns the new alpha; NULL is one that is not written. */
+nir_def *tsr_nir_lower_raster(nir_builder *b, const struct tsr_fragment_key *key, nir_def *alpha);
 
 /* The back end fuses these, which changes no result. */
 static inline nir_def *

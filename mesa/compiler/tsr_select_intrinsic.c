@@ -171,9 +171,6 @@ tsr_select_intrinsic(struct tsr_select *sel, nir_intrinsic_instr *intr, bool loo
    case nir_intrinsic_load_thread_id_tsr:
       select_words(sel, intr, tsr_special(TSR_SPECIAL_THREAD, 0));
       break;
-   case nir_intrinsic_load_local_invocation_index: /* the whole core is one workgroup */
-      select_words(sel, intr, tsr_special(TSR_SPECIAL_SLOT, 0));
-      break;
    case nir_intrinsic_load_record_base_tsr:
       select_words(sel, intr, tsr_special(TSR_SPECIAL_THREAD, 1));
       break;

@@ -36,8 +36,9 @@ struct tsr_batch {
    unsigned drawn; /* draws test or write it */
    unsigned store; /* changed, and not invalidated since */
 
-   /* Its draws count samples, so they must run even if nothing needs their pixels. */
-   bool counts;
+   /* For occlusion queries. With these, its draws must run even if nothing needs their pixels. */
+   struct tsr_bo *counts;
+   unsigned last_slot;
 
    uint32_t clear_colour, clear_zs;
 

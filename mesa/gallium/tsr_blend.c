@@ -13,14 +13,6 @@ static const struct tsr_blend_equation replace = {
    .func = TSR_BLEND_FUNC_ADD,
 };
 
-/* The shader gives white. */
-static const struct tsr_blend_equation invert_target = {
-   .src = TSR_BLEND_FACTOR_DST,
-   .src_invert = true,
-   .dst = TSR_BLEND_FACTOR_ZERO,
-   .func = TSR_BLEND_FUNC_ADD,
-};
-
 static const enum tsr_blend_func funcs[] = {
    [PIPE_BLEND_ADD] = TSR_BLEND_FUNC_ADD,
    [PIPE_BLEND_SUBTRACT] = TSR_BLEND_FUNC_SUBTRACT,
@@ -86,14 +78,15 @@ create_blend_state(UNUSED struct pipe_context *pctx, const struct pipe_blend_sta
 
    const bool blends = rt->blend_enable && !state->logicop_enable;
 
-   cso->logic_op = state->logicop_enable ? state->logicop_func : PIPE_LOGICOP_COPY;
-   cso->colour_mask = cso->logic_op == PIPE_LOGICOP_NOOP ? 0 : rt->colormask;
+   cso->colour_mask = rt->colormask;
+
+   /* Both are truth tables in the same order, but the hardware's says where to differ from a copy. */
+   if (state->logicop_enable)
+      cso->logic_flip = state->logicop_func ^ PIPE_LOGICOP_COPY;
 
    for (unsigned has_alpha = 0; has_alpha < 2; has_alpha++) {
       cso->colour[has_alpha] = cso->alpha[has_alpha] = replace;
 
-      if (cso->logic_op == PIPE_LOGICOP_INVERT)
-         cso->colour[has_alpha] = cso->alpha[has_alpha] = invert_target;
       if (blends)
          cso->colour[has_alpha] = translate_equation(rt->rgb_func, rt->rgb_src_factor,
                                                      rt->rgb_dst_factor, false, has_alpha);
@@ -102,15 +95,6 @@ create_blend_state(UNUSED struct pipe_context *pctx, const struct pipe_blend_sta
                                                     rt->alpha_dst_factor, true, true);
    }
    return cso;
-}
-
-bool
-tsr_reads_target(const struct tsr_context *ctx)
-{
-   const struct tsr_blend_cso *blend = ctx->blend;
-
-   return blend->logic_op != PIPE_LOGICOP_INVERT && util_logicop_reads_dest(blend->logic_op) &&
-          blend->colour_mask && tsr_colour_surface(&ctx->framebuffer);
 }
 
 struct tsr_blend_state
@@ -125,6 +109,7 @@ tsr_get_blend_state(const struct tsr_context *ctx)
    struct tsr_blend_state state = {
       .colour = ctx->blend->colour[has_alpha],
       .alpha = ctx->blend->alpha[has_alpha],
+      .logic_flip = ctx->blend->logic_flip,
       .constant = ctx->blend_bytes[swizzle[0]] | ctx->blend_bytes[swizzle[1]] << 8 |
                   ctx->blend_bytes[swizzle[2]] << 16 | (uint32_t)ctx->blend_bytes[3] << 24,
    };

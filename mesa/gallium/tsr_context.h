@@ -39,8 +39,8 @@ enum tsr_dirty {
 struct tsr_blend_cso {
    /* [1] is for a target with alpha. */
    struct tsr_blend_equation colour[2], alpha[2];
-   unsigned colour_mask;       /* PIPE_MASK_* */
-   enum pipe_logicop logic_op; /* PIPE_LOGICOP_COPY for none */
+   unsigned colour_mask; /* PIPE_MASK_* */
+   unsigned logic_flip;
 };
 
 struct tsr_zs_cso {
@@ -66,13 +66,6 @@ struct tsr_sampler_view {
    uint32_t words[TSR_TEXTURE_BYTES / 4];
    float size[3];
    uint8_t swizzle[4]; /* the view's, after the format's */
-};
-
-/* What a draw does while an occlusion query is active: see tsr_query.c. */
-enum tsr_count_phase {
-   TSR_COUNT_AND_DRAW,
-   TSR_ONLY_COUNT,
-   TSR_ONLY_DRAW,
 };
 
 struct tsr_stage {
@@ -129,10 +122,8 @@ struct tsr_context {
 
    struct pipe_query *query;
    bool queries_paused;
-   enum tsr_count_phase count_phase;
 
    /* Derived from the above. */
-   struct tsr_bo *counters;          /* the query's, unless it is paused */
    struct pipe_scissor_state bounds; /* the scissor, cut to the viewport and target */
    uint32_t vertex_limit;            /* the vertices that every attribute's buffer holds */
    uint8_t fragment_state[TSR_FRAGMENT_STATE_BYTES];
@@ -191,24 +182,14 @@ void tsr_clear(struct pipe_context *pctx, unsigned buffers,
                double depth, unsigned stencil);
 
 struct tsr_blend_state tsr_get_blend_state(const struct tsr_context *ctx);
+struct tsr_zs_state tsr_get_zs_state(const struct tsr_context *ctx, unsigned attached,
+                                     unsigned query);
 
-/* Whether a logic op needs the colour that the target holds. */
-bool tsr_reads_target(const struct tsr_context *ctx);
+/* Ends the pass if the active query needs one of its counts, and they are all taken. */
+void tsr_make_room_for_query(struct tsr_context *ctx);
 
-struct tsr_zs_state tsr_get_zs_state(const struct tsr_context *ctx, unsigned attached);
-
-/* Whether depth and stencil are tested after the shader, if these buffers are attached. */
-bool tsr_tests_late(const struct tsr_context *ctx, unsigned attached);
-
-static inline bool
-tsr_counts_apart(const struct tsr_context *ctx)
-{
-   return ctx->counters && ctx->framebuffer.zsbuf && tsr_tests_late(ctx, PIPE_CLEAR_DEPTHSTENCIL);
-}
-
-void tsr_set_count_phase(struct tsr_context *ctx, enum tsr_count_phase phase);
-void tsr_emit_counters(struct tsr_context *ctx, struct tsr_batch *batch);
-void tsr_adapt_for_counting(const struct tsr_context *ctx, struct tsr_fragment_state *state);
+/* Which of the batch's counts the next draw adds to, or 0 for none. */
+unsigned tsr_get_query_slot(struct tsr_context *ctx, struct tsr_batch *batch);
 
 /* Updates ctx->bounds and the parameters that follow from the viewport and rasteriser. */
 void tsr_update_raster(struct tsr_context *ctx);

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 /* Draws. Each is one command that runs the geometry program with a thread for each primitive. */
-#include "util/u_helpers.h"
 #include "util/u_prim.h"
 
 #include "tsr_context.h"
@@ -50,8 +49,13 @@ emit_vertex_range(struct tsr_context *ctx, struct tsr_batch *batch,
 }
 
 static void
-emit_threads(struct tsr_context *ctx, struct tsr_batch *batch, uint32_t threads)
+emit_draw(struct tsr_context *ctx, struct tsr_batch *batch)
 {
+   const uint32_t vertices = MIN2(ctx->vertex.params.vertex_count, MAX_VERTICES);
+   const uint32_t threads = tsr_geometry_threads(&ctx->vertex.variant->key.geometry, vertices);
+   if (!threads)
+      return;
+
    tsr_emit_uniforms(batch, &ctx->vertex);
 
    const struct tsr_cmd_run run = {
@@ -69,7 +73,7 @@ emit_threads(struct tsr_context *ctx, struct tsr_batch *batch, uint32_t threads)
 
    tsr_cmd_run_pack(command, &run);
 
-   const unsigned colour = ctx->blend->colour_mask || ctx->counters ? PIPE_CLEAR_COLOR0 : 0;
+   const unsigned colour = ctx->blend->colour_mask ? PIPE_CLEAR_COLOR0 : 0;
    batch->drawn |= (colour | ctx->zs->uses) & batch->attached;
    batch->store |= (colour | ctx->zs->writes) & batch->attached;
    batch->primitives += threads;
@@ -102,75 +106,21 @@ is_full(const struct tsr_batch *batch)
           util_dynarray_num_elements(&batch->bos, struct tsr_bo *) >= MAX_PASS_BOS;
 }
 
-/*
- * Shaders cannot read the tile buffer, so a logic op samples the target's memory
- * instead. That is up to date only for the first primitive of a pass, and the
- * pass cannot store a pixel before it has shaded it. So each primitive starts one.
- */
 static void
-start_fresh_batch(struct tsr_context *ctx)
+add_draw(struct tsr_context *ctx, const struct pipe_draw_info *info,
+         const struct pipe_draw_start_count_bias *draw, int index_bias)
 {
+   if (unlikely(ctx->query))
+      tsr_make_room_for_query(ctx);
+
    struct tsr_batch *batch = tsr_get_batch(ctx);
 
-   if (batch->store & PIPE_CLEAR_COLOR0)
-      tsr_flush_conflicts(ctx, NULL, batch->colour_bo, TSR_READ, "a logic op reads its target");
-}
-
-/* Emits the draw, or one thread of it if it is split. Returns how many threads all of it has. */
-static uint32_t
-emit_part(struct tsr_context *ctx, const struct pipe_draw_info *info,
-          const struct pipe_draw_start_count_bias *draw, int index_bias, enum tsr_count_phase phase)
-{
-   const struct tsr_geometry_key *key = &ctx->vertex.variant->key.geometry;
-   struct tsr_batch *batch = tsr_get_batch(ctx);
-
-   tsr_set_count_phase(ctx, phase);
    tsr_emit_state(ctx, batch);
    emit_vertex_range(ctx, batch, info, draw, index_bias);
-
-   const uint32_t threads =
-      tsr_geometry_threads(key, MIN2(ctx->vertex.params.vertex_count, MAX_VERTICES));
-   if (threads)
-      emit_threads(ctx, batch, key->split ? 1 : threads);
+   emit_draw(ctx, batch);
 
    if (is_full(batch))
       tsr_flush_all(ctx, 0);
-
-   return threads;
-}
-
-static void
-emit_split_draw(struct tsr_context *ctx, struct pipe_draw_info info,
-                struct pipe_draw_start_count_bias draw, int index_bias)
-{
-   const bool apart = tsr_counts_apart(ctx);
-   struct pipe_resource *indices = NULL;
-
-   /* Or else each part would copy them all. */
-   if (info.index_size && info.has_user_indices) {
-      unsigned offset;
-
-      if (!draw.count || !util_upload_index_buffer(&ctx->base, &info, &draw, &indices, &offset, 4))
-         return;
-
-      info.has_user_indices = false;
-      info.index.resource = indices;
-      draw.start += offset / info.index_size;
-   }
-
-   for (uint32_t thread = 0, threads = 1; thread < threads; thread++) {
-      ctx->vertex.params.first_thread = thread;
-
-      if (apart)
-         emit_part(ctx, &info, &draw, index_bias, TSR_ONLY_COUNT);
-      if (tsr_reads_target(ctx))
-         start_fresh_batch(ctx);
-
-      threads =
-         emit_part(ctx, &info, &draw, index_bias, apart ? TSR_ONLY_DRAW : TSR_COUNT_AND_DRAW);
-   }
-
-   pipe_resource_reference(&indices, NULL);
 }
 
 static void
@@ -191,11 +141,7 @@ draw_vbo(struct pipe_context *pctx, const struct pipe_draw_info *info,
             ctx->vertex.params.instance_id = instance;
             ctx->dirty |= TSR_DIRTY_VERTEX_INPUT;
          }
-
-         if (unlikely(ctx->vertex.variant->key.geometry.split))
-            emit_split_draw(ctx, *info, draws[i], index_bias);
-         else
-            emit_part(ctx, info, &draws[i], index_bias, TSR_COUNT_AND_DRAW);
+         add_draw(ctx, info, &draws[i], index_bias);
       }
    }
 

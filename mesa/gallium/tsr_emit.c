@@ -218,7 +218,7 @@ emit_attributes(struct tsr_context *ctx, struct tsr_batch *batch)
 static void
 emit_fragment_state(struct tsr_context *ctx, struct tsr_batch *batch)
 {
-   struct tsr_fragment_state state = {
+   const struct tsr_fragment_state state = {
       .shader = ctx->fragment.shader,
       .raster =
          {
@@ -229,11 +229,8 @@ emit_fragment_state(struct tsr_context *ctx, struct tsr_batch *batch)
             .bottom_edge = ctx->rasterizer->bottom_edge_rule,
          },
       .blend = tsr_get_blend_state(ctx),
-      .zs = tsr_get_zs_state(ctx, batch->attached),
+      .zs = tsr_get_zs_state(ctx, batch->attached, tsr_get_query_slot(ctx, batch)),
    };
-
-   if (ctx->counters)
-      tsr_adapt_for_counting(ctx, &state);
 
    uint8_t packed[TSR_FRAGMENT_STATE_BYTES];
    tsr_fragment_state_pack(packed, &state);
@@ -260,9 +257,6 @@ tsr_emit_state(struct tsr_context *ctx, struct tsr_batch *batch)
 
    if (ctx->dirty & (TSR_DIRTY_VERTEX_INPUT | TSR_DIRTY_VERTEX_PROGRAM))
       emit_attributes(ctx, batch);
-
-   if (ctx->counters)
-      tsr_emit_counters(ctx, batch);
 
    const bool raster = emit_raster_params(ctx, batch);
 

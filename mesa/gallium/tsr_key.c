@@ -43,23 +43,6 @@ is_smooth(const struct tsr_context *ctx, unsigned mode)
 }
 
 static void
-fill_colour_key(const struct tsr_context *ctx, const struct pipe_surface *colour,
-                struct tsr_fragment_key *key)
-{
-   const enum pipe_logicop logic_op = ctx->blend->logic_op;
-
-   memcpy(key->swizzle, tsr_tile_swizzle(colour->format), sizeof(key->swizzle));
-
-   if (logic_op == PIPE_LOGICOP_INVERT) {
-      memset(key->swizzle, PIPE_SWIZZLE_1, sizeof(key->swizzle));
-   } else if (logic_op != PIPE_LOGICOP_COPY) {
-      key->logic_op = true;
-      key->logic_func = logic_op;
-      key->target_is_565 = tsr_colour_format_of(colour->format) == TSR_COLOUR_FORMAT_565;
-   }
-}
-
-static void
 fill_fragment_key(const struct tsr_context *ctx, struct tsr_fragment_key *key)
 {
    const struct pipe_rasterizer_state *rast = ctx->rasterizer;
@@ -67,12 +50,11 @@ fill_fragment_key(const struct tsr_context *ctx, struct tsr_fragment_key *key)
 
    /* With no colour to write, most of the shader and its varyings are dead code. */
    if (colour && ctx->blend->colour_mask)
-      fill_colour_key(ctx, colour, key);
+      memcpy(key->swizzle, tsr_tile_swizzle(colour->format), sizeof(key->swizzle));
    else
       memset(key->swizzle, PIPE_SWIZZLE_0, sizeof(key->swizzle));
 
    key->flatshade = rast->flatshade;
-   key->count_samples = ctx->counters;
    key->clip_planes = rast->clip_plane_enable;
    key->smooth_line = is_smooth(ctx, PIPE_POLYGON_MODE_LINE);
    key->smooth_point = is_smooth(ctx, PIPE_POLYGON_MODE_POINT);
@@ -103,7 +85,6 @@ fill_geometry_key(const struct tsr_context *ctx, struct tsr_geometry_key *key)
    key->primitive = ctx->primitive;
    key->index_size = ctx->index_size;
    key->clip_halfz = rast->clip_halfz;
-   key->split = tsr_reads_target(ctx) || tsr_counts_apart(ctx);
    key->line_smooth = is_smooth(ctx, PIPE_POLYGON_MODE_LINE);
    key->point_smooth = is_smooth(ctx, PIPE_POLYGON_MODE_POINT);
 
@@ -168,8 +149,7 @@ tsr_update_variants(struct tsr_context *ctx, enum mesa_prim primitive, unsigned 
          return false;
    }
 
-   if (ctx->dirty &
-       (VERTEX_KEY_STATE | (ctx->counters ? TSR_DIRTY_ZS | TSR_DIRTY_FRAMEBUFFER : 0))) {
+   if (ctx->dirty & VERTEX_KEY_STATE) {
       struct tsr_variant_key key;
       memset(&key, 0, sizeof(key));
       fill_geometry_key(ctx, &key.geometry);

@@ -102,18 +102,6 @@ plan_image(struct tsr_batch *batch, const struct pipe_surface *surface, const st
    return image;
 }
 
-/* A colour image that nothing reads, so all its rows are one. Being loaded spares its empty tiles. */
-static struct image
-plan_dummy_image(struct tsr_batch *batch)
-{
-   return (struct image){
-      .present = true,
-      .ops = {.load = true, .store = true},
-      .layout = TSR_LAYOUT_LINEAR,
-      .address = tsr_batch_allocate(batch, TSR_MAX_TARGET_SIZE * sizeof(uint32_t)),
-   };
-}
-
 /*
  * Jobs run one at a time, so all share a heap, which only grows. Its size is a
  * guess: too small a heap costs partial renders, but the picture is the same.
@@ -170,11 +158,7 @@ describe(const struct image *image)
 uint32_t
 tsr_emit_pass(struct tsr_batch *batch, uint32_t *address)
 {
-   /* Shaders run only in a pass that stores colour. */
-   if (batch->counts)
-      batch->store |= PIPE_CLEAR_COLOR0;
-
-   if (!batch->store || batch->failed)
+   if ((!batch->store && !batch->counts) || batch->failed)
       return 0;
 
    const unsigned draw_bytes = batch->commands.size;
@@ -188,9 +172,7 @@ tsr_emit_pass(struct tsr_batch *batch, uint32_t *address)
    const struct pipe_framebuffer_state *fb = &batch->framebuffer;
    const struct pipe_surface *surface = tsr_colour_surface(fb);
    const struct image colour =
-      batch->counts && !surface
-         ? plan_dummy_image(batch)
-         : plan_image(batch, surface, batch->colour_bo, PIPE_CLEAR_COLOR0, batch->clear_colour);
+      plan_image(batch, surface, batch->colour_bo, PIPE_CLEAR_COLOR0, batch->clear_colour);
    const struct image zs =
       plan_image(batch, fb->zsbuf, batch->zs_bo, PIPE_CLEAR_DEPTHSTENCIL, batch->clear_zs);
 
@@ -216,6 +198,7 @@ tsr_emit_pass(struct tsr_batch *batch, uint32_t *address)
       .zs_ops = zs.ops,
       .clear_colour = colour.clear_value,
       .clear_zs = zs.clear_value,
+      .counts = batch->counts ? batch->counts->address : 0,
       .heap = batch->ctx->heap->address,
       .heap_pages = heap_size / TSR_PAGE_SIZE,
    };

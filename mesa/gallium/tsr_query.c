@@ -1,20 +1,21 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Occlusion queries. The hardware counts no samples, so the fragment shader
- * does, and the CPU adds up its counters. That needs two things of a draw:
- *
- *  - The shader must run, which it does only if it may change a stored colour.
- *    So a draw that writes no colour blends the target with itself instead.
- *  - Depth and stencil must be tested before the shader. If a draw needs them
- *    after it, each primitive is drawn twice: to count, and then to write.
+ * Occlusion queries. A pass has a few counts, and a draw names the one that its
+ * samples go to. A query takes one in each pass that it is active in, and its
+ * result is their sum.
  */
 #include "tsr_context.h"
 
-#define COUNTERS (TSR_WARP_SLOTS * TSR_WARP_THREADS)
+#define COUNTS_SIZE (TSR_QUERIES * sizeof(uint32_t))
+
+struct count {
+   struct tsr_bo *bo; /* with a reference */
+   unsigned slot;
+};
 
 struct pipe_query {
    enum pipe_query_type type;
-   struct tsr_bo *bo; /* NULL until it has begun */
+   struct util_dynarray counts; /* struct count */
 };
 
 static struct pipe_query *
@@ -32,35 +33,20 @@ create_query(UNUSED struct pipe_context *pctx, unsigned type, UNUSED unsigned in
 }
 
 static void
-set_query(struct tsr_context *ctx, struct pipe_query *query, bool paused)
+release_counts(struct pipe_query *query)
 {
-   struct tsr_bo *counters = query && !paused ? query->bo : NULL;
+   util_dynarray_foreach (&query->counts, struct count, count)
+      tsr_bo_unref(count->bo);
 
-   if (ctx->counters != counters)
-      ctx->dirty |= TSR_DIRTY_FRAGMENT_PROGRAM;
-
-   ctx->query = query;
-   ctx->queries_paused = paused;
-   ctx->counters = counters;
+   util_dynarray_clear(&query->counts);
 }
 
 static bool
 begin_query(struct pipe_context *pctx, struct pipe_query *query)
 {
-   struct tsr_context *ctx = tsr_context(pctx);
-   struct tsr_bo *bo = tsr_bo_create(ctx->screen, COUNTERS * sizeof(uint32_t), 0);
-
-   if (!bo || !tsr_bo_map(bo)) {
-      tsr_bo_unref(bo);
-      return false;
-   }
-
-   /* Queued draws may still count into the old one. */
-   memset(bo->map, 0, COUNTERS * sizeof(uint32_t));
-   tsr_bo_unref(query->bo);
-   query->bo = bo;
-
-   set_query(ctx, query, ctx->queries_paused);
+   release_counts(query);
+   tsr_context(pctx)->query = query;
+   tsr_context(pctx)->dirty |= TSR_DIRTY_ZS;
    return true;
 }
 
@@ -69,8 +55,10 @@ end_query(struct pipe_context *pctx, struct pipe_query *query)
 {
    struct tsr_context *ctx = tsr_context(pctx);
 
-   if (ctx->query == query)
-      set_query(ctx, NULL, ctx->queries_paused);
+   if (ctx->query == query) {
+      ctx->query = NULL;
+      ctx->dirty |= TSR_DIRTY_ZS;
+   }
    return true;
 }
 
@@ -78,7 +66,8 @@ static void
 destroy_query(struct pipe_context *pctx, struct pipe_query *query)
 {
    end_query(pctx, query);
-   tsr_bo_unref(query->bo);
+   release_counts(query);
+   util_dynarray_fini(&query->counts);
    FREE(query);
 }
 
@@ -88,14 +77,14 @@ get_query_result(struct pipe_context *pctx, struct pipe_query *query, bool wait,
 {
    uint64_t samples = 0;
 
-   if (query->bo) {
-      tsr_flush_conflicts(tsr_context(pctx), NULL, query->bo, TSR_READ,
-                          "a query's result is needed");
-      if (!tsr_bo_wait(query->bo, TSR_READ, wait))
+   util_dynarray_foreach (&query->counts, struct count, count)
+      tsr_flush_conflicts(tsr_context(pctx), NULL, count->bo, TSR_READ, "a query needs its count");
+
+   util_dynarray_foreach (&query->counts, struct count, count) {
+      if (!tsr_bo_wait(count->bo, TSR_READ, wait))
          return false;
 
-      for (unsigned i = 0; i < COUNTERS; i++)
-         samples += ((const uint32_t *)query->bo->map)[i];
+      samples += ((const uint32_t *)count->bo->map)[count->slot];
    }
 
    if (query->type == PIPE_QUERY_OCCLUSION_COUNTER)
@@ -108,44 +97,64 @@ get_query_result(struct pipe_context *pctx, struct pipe_query *query, bool wait,
 static void
 set_active_query_state(struct pipe_context *pctx, bool enable)
 {
-   set_query(tsr_context(pctx), tsr_context(pctx)->query, !enable);
+   tsr_context(pctx)->queries_paused = !enable;
+   tsr_context(pctx)->dirty |= TSR_DIRTY_ZS;
+}
+
+static unsigned
+find_slot(const struct pipe_query *query, const struct tsr_batch *batch)
+{
+   util_dynarray_foreach_reverse (&query->counts, const struct count, count) {
+      if (count->bo == batch->counts)
+         return count->slot;
+   }
+   return 0;
 }
 
 void
-tsr_set_count_phase(struct tsr_context *ctx, enum tsr_count_phase phase)
+tsr_make_room_for_query(struct tsr_context *ctx)
 {
-   if (ctx->count_phase != phase)
-      ctx->dirty |= TSR_DIRTY_FRAGMENT_CONSTANTS;
-   ctx->count_phase = phase;
+   const struct tsr_batch *batch = tsr_get_batch(ctx);
+
+   if (!ctx->queries_paused && batch->last_slot == TSR_QUERIES - 1 && !find_slot(ctx->query, batch))
+      tsr_flush_conflicts(ctx, NULL, batch->counts, TSR_READ, "too many queries");
 }
 
-void
-tsr_emit_counters(struct tsr_context *ctx, struct tsr_batch *batch)
+static bool
+create_counts(struct tsr_batch *batch)
 {
-   tsr_batch_use_bo(batch, ctx->counters, TSR_WRITE);
-   batch->counts = true;
-   ctx->fragment.params.counter_address = ctx->counters->address;
-   ctx->fragment.params.counter_step = ctx->count_phase != TSR_ONLY_DRAW;
-}
+   struct tsr_bo *bo = tsr_bo_create(batch->ctx->screen, COUNTS_SIZE, 0);
 
-void
-tsr_adapt_for_counting(const struct tsr_context *ctx, struct tsr_fragment_state *state)
-{
-   static const struct tsr_blend_equation keep = {
-      .src = TSR_BLEND_FACTOR_ZERO,
-      .dst = TSR_BLEND_FACTOR_ZERO,
-      .dst_invert = true,
-      .func = TSR_BLEND_FUNC_ADD,
-   };
-
-   if (ctx->count_phase == TSR_ONLY_COUNT) {
-      state->zs.front.write_mask = state->zs.back.write_mask = 0;
-      state->zs.depth_write = state->zs.shader_depth = state->zs.late = false;
-      state->blend.write_mask = 0;
+   if (bo && tsr_bo_map(bo)) {
+      memset(bo->map, 0, COUNTS_SIZE);
+      tsr_batch_use_bo(batch, bo, TSR_WRITE);
+      batch->counts = batch->failed ? NULL : bo;
    }
 
-   if (!state->blend.write_mask)
-      state->blend = (struct tsr_blend_state){.colour = keep, .alpha = keep, .write_mask = 1};
+   tsr_bo_unref(bo);
+   return batch->counts;
+}
+
+unsigned
+tsr_get_query_slot(struct tsr_context *ctx, struct tsr_batch *batch)
+{
+   if (!ctx->query || ctx->queries_paused)
+      return 0;
+
+   const unsigned slot = find_slot(ctx->query, batch);
+   if (slot)
+      return slot;
+
+   struct count *count = batch->counts || create_counts(batch)
+                            ? util_dynarray_grow(&ctx->query->counts, struct count, 1)
+                            : NULL;
+   if (!count) {
+      batch->failed = true;
+      return 0;
+   }
+
+   *count = (struct count){tsr_bo_ref(batch->counts), ++batch->last_slot};
+   return count->slot;
 }
 
 void

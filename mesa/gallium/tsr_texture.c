@@ -4,7 +4,6 @@
  * the texture unit cannot do goes into the shader's key instead.
  */
 #include "util/format/u_format.h"
-#include "util/u_sampler.h"
 
 #include "tsr_context.h"
 #include "tsr_format.h"
@@ -260,34 +259,11 @@ pack_null_descriptor(struct tsr_batch *batch, uint32_t *words)
    tsr_texture_level_pack(words + TSR_TEXTURE_BYTES / 4, &level);
 }
 
-static void
-pack_target_descriptor(struct tsr_batch *batch, uint32_t *words, struct tsr_texture_params *params)
-{
-   static const uint32_t nearest[TSR_TEXTURE_BYTES / 4];
-   const struct pipe_surface *surface = batch->framebuffer.cbufs[0];
-   struct pipe_sampler_view templ;
-
-   u_sampler_view_default_template(&templ, surface->texture, surface->format);
-   templ.u.tex.first_level = templ.u.tex.last_level = surface->u.tex.level;
-   templ.u.tex.first_layer = surface->u.tex.first_layer;
-
-   struct pipe_sampler_view *base =
-      create_sampler_view(&batch->ctx->base, surface->texture, &templ);
-   const struct tsr_sampler_view *view = (const struct tsr_sampler_view *)base;
-
-   batch->failed |= !view;
-   if (view) {
-      pack_descriptor(batch, words, view, nearest);
-      memcpy(params->size, view->size, sizeof(view->size));
-      pipe_sampler_view_reference(&base, NULL);
-   }
-}
-
 void
 tsr_emit_textures(struct tsr_batch *batch, struct tsr_stage *stage)
 {
-   unsigned count = stage->program->texture_count;
-   uint32_t table[TSR_TARGET_TEXTURE + 1][TSR_TEXTURE_STRIDE / 4];
+   const unsigned count = stage->program->texture_count;
+   uint32_t table[TSR_MAX_TEXTURES][TSR_TEXTURE_STRIDE / 4];
 
    for (unsigned i = 0; i < count; i++) {
       const struct tsr_sampler_view *view = (const struct tsr_sampler_view *)stage->views[i];
@@ -304,13 +280,6 @@ tsr_emit_textures(struct tsr_batch *batch, struct tsr_stage *stage)
       } else {
          pack_null_descriptor(batch, table[i]);
       }
-   }
-
-   if (stage == &batch->ctx->fragment && tsr_reads_target(batch->ctx)) {
-      memset(table[count], 0, (ARRAY_SIZE(table) - count) * sizeof(table[0]));
-      pack_target_descriptor(batch, table[TSR_TARGET_TEXTURE],
-                             &stage->params.textures[TSR_TARGET_TEXTURE]);
-      count = ARRAY_SIZE(table);
    }
 
    stage->shader.textures =

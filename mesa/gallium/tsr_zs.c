@@ -66,23 +66,10 @@ create_zs_state(UNUSED struct pipe_context *pctx,
    return cso;
 }
 
-static bool
-tests_shader_depth(const struct tsr_context *ctx, unsigned attached)
-{
-   return ctx->fragment.variant->compiled.binary.writes_depth &&
-          (ctx->zs->uses & attached & PIPE_CLEAR_DEPTH);
-}
-
-bool
-tsr_tests_late(const struct tsr_context *ctx, unsigned attached)
-{
-   return tests_shader_depth(ctx, attached) ||
-          (ctx->fragment.variant->compiled.binary.discards && (ctx->zs->writes & attached));
-}
-
 struct tsr_zs_state
-tsr_get_zs_state(const struct tsr_context *ctx, unsigned attached)
+tsr_get_zs_state(const struct tsr_context *ctx, unsigned attached, unsigned query)
 {
+   const struct tsr_binary *shader = &ctx->fragment.variant->compiled.binary;
    struct tsr_zs_state state = ctx->zs->state;
 
    state.front.reference = ctx->stencil_ref.ref_value[0];
@@ -97,8 +84,9 @@ tsr_get_zs_state(const struct tsr_context *ctx, unsigned attached)
       state.depth_write = false;
    }
 
-   state.shader_depth = tests_shader_depth(ctx, attached);
-   state.late = tsr_tests_late(ctx, attached);
+   state.query = query;
+   state.shader_depth = shader->writes_depth && (ctx->zs->uses & attached & PIPE_CLEAR_DEPTH);
+   state.late = state.shader_depth || (shader->discards && (query || (ctx->zs->writes & attached)));
    return state;
 }
 

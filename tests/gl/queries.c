@@ -97,9 +97,33 @@ late(void)
    check("query-late", 0);
 }
 
+/* More than a pass has counts for. The shader's depth hides the right of each row. */
+static void
+many(void)
+{
+   GLuint queries[20];
+
+   glEnable(GL_DEPTH_TEST);
+   draw_rect(WHOLE, 0.5f, BLACK);
+   use_program("attribute vec4 position; void main() { gl_Position = position; }",
+               "void main() { gl_FragDepth = gl_FragCoord.x / 60.0; gl_FragColor = vec4(1); }");
+
+   for (int i = 0; i < (int)ARRAY_SIZE(queries); i++) {
+      queries[i] = begin_query();
+      draw_rect((struct rect){i, i, 40, 1}, 0.25f, BLACK);
+      glEndQuery(GL_SAMPLES_PASSED);
+      expect_rect((struct rect){i, i, 30 - i, 1}, WHITE);
+   }
+
+   for (int i = 0; i < (int)ARRAY_SIZE(queries); i++)
+      expect_count(queries[i], 30 - i);
+   check("query-many", 0);
+}
+
 const struct test_case query_cases[] = {
    {"query-hidden", hidden},
    {"query-masked", masked},
    {"query-late", late},
+   {"query-many", many},
    {0},
 };
