@@ -10,7 +10,7 @@ from litex.build.io import SDROutput
 from litex.soc.cores.bitbang import I2CMaster
 from litex.soc.cores.video import VideoDVIPHY
 from litex_boards.platforms import lambdaconcept_ecpix5
-from migen import ClockSignal
+from migen import C, ClockSignal
 
 
 def add_video(soc: Any) -> Any:
@@ -23,7 +23,7 @@ def add_video(soc: Any) -> Any:
     for colour in "rgb":
         bits = [getattr(pads, colour)[i] for i in range(12)]
         pins[colour] = bits[4:]
-        soc.specials += [SDROutput(i=0, o=bit, clk=ClockSignal("pix")) for bit in bits[:4]]
+        soc.specials += [SDROutput(i=C(0, 1), o=bit, clk=ClockSignal("pix")) for bit in bits[:4]]
     soc.video = VideoDVIPHY(SimpleNamespace(**pins), clock_domain="pix")
     return soc.video.sink
 
