@@ -18,11 +18,11 @@
 #include "timing.h"
 #include "wiring.h"
 
-#define ROUNDS          150
-#define MOVES_PER_GROUP 20
+#define ROUNDS          60
+#define MOVES_PER_GROUP 12
 #define MOST_MOVED      32
-#define HOTTEST         1.5f
-#define COLDEST         0.1f
+#define HOTTEST         1.3f
+#define COLDEST         0.15f
 
 /* A connection gains urgency while it is more critical than this. */
 #define URGENT_FROM 0.85f
@@ -378,7 +378,7 @@ anneal(struct slots *slots, uint64_t seed)
       float temperature = HOTTEST * powf(COLDEST / HOTTEST, (float)round / ROUNDS);
 
       relink(&a);
-      if (round % (ROUNDS / 10) == 0)
+      if (round % (ROUNDS / 4) == 0)
          report(&a);
       for (int g = 0; g < design->group_count; g++) {
          for (int i = 0; i < MOVES_PER_GROUP; i++)

@@ -20,19 +20,25 @@
 #include "timing.h"
 #include "wiring.h"
 
-#define STEPS 1500
+#define STEPS 1000
 
 /* Shares of the steps. */
-#define WEIGH_FROM   0.5f
-#define BLOCKS_UNTIL 0.7f
+#define TIMING_FROM  0.05f
+#define ROOM_FROM    0.5f
+#define BLOCKS_UNTIL 0.8f
 
-#define WEIGH_EVERY   20
+#define TIMING_EVERY  10
+#define ROOM_EVERY    20
 #define FILLER_CHARGE 4
+#define MOST_URGENCY  300 /* in nets */
+
+/* How much further apart two cells are likely to be once they have slots. */
+#define SCATTER 0.8f
 
 /* A tile has 84 tracks each way. The router needs more than a spanning tree's
  * length, and cannot use them all.
  */
-#define TRACKS    32.0f
+#define TRACKS    40.0f
 #define MOST_ROOM 2.2f
 
 /* Each of these goes from its first value to its last by equal ratios. */
@@ -41,7 +47,7 @@ struct ramp {
 };
 
 static const struct ramp blur_ramp = {12, 0.4f}, stride_ramp = {1.5f, 0.2f};
-static const struct ramp logic_strength = {2e-5f, 0.5f}, block_strength = {0.1f, 100};
+static const struct ramp logic_strength = {2e-5f, 0.3f}, block_strength = {0.1f, 300};
 
 /* Something that moves: a group, or after those a filler. */
 struct body {
@@ -62,7 +68,7 @@ struct spreader {
    int fillers[PLANES + 1]; /* where each plane's start in bodies */
    float *room;             /* by group */
    struct point *cells, *cell_slopes;
-   float *net_weights;
+   float *urgency; /* by sink pin */
    int *parents;
    float *grid, *shares;
 };
@@ -170,8 +176,11 @@ pull_along(struct spreader *s, int n, bool vertical, float blur)
       high_sum += s->shares[2 * i + 1] = at == high ? 1 : expf((at - high) / blur);
    }
 
-   low_sum = s->net_weights[n] / low_sum;
-   high_sum = s->net_weights[n] / high_sum;
+   /* A tree through many pins is longer than the box around them. */
+   float weight = fmaxf(1, 0.3f + 0.39f * sqrtf(count));
+
+   low_sum = weight / low_sum;
+   high_sum = weight / high_sum;
    for (int i = 0; i < count; i++) {
       *axis_of(&s->cell_slopes[pins[i].cell], vertical) +=
          s->shares[2 * i + 1] * high_sum - s->shares[2 * i] * low_sum;
@@ -261,34 +270,53 @@ fix_blocks(struct spreader *s, struct point *points)
    }
 }
 
-/* A tree through many pins is longer than the box around them. */
-static float
-plain_weight(const struct net *net)
+static struct point
+from_driver(const struct spreader *s, int pin)
 {
-   return fmaxf(1, 0.3f + 0.39f * sqrtf(net->count));
+   const struct design *design = s->design;
+   struct point from = s->cells[design->pins[design->nets[design->pins[pin].net].first].cell];
+   struct point to = s->cells[design->pins[pin].cell];
+
+   return (struct point){to.x - from.x, to.y - from.y};
 }
 
-/* A late net gains weight, and loses it again once it is in time. */
+/* A connection that stays late gains urgency ever faster, until it can drag a
+ * whole block to its pins. Once in time, it slowly loses it.
+ */
 static void
-weigh_nets(struct spreader *s)
+update_urgency(struct spreader *s)
 {
    const struct design *design = s->design;
 
    for (int p = 0; p < design->pin_count; p++) {
-      struct point a = s->cells[design->pins[design->nets[design->pins[p].net].first].cell];
-      struct point b = s->cells[design->pins[p].cell];
+      struct point span = from_driver(s, p);
 
-      s->timing.delay[p] = wiring_delay(design, p, a.x - b.x, a.y - b.y);
+      s->timing.delay[p] = wiring_delay(design, p, fabsf(span.x) + SCATTER, span.y);
    }
    timing_update(&s->timing);
 
-   for (int n = 0; n < design->net_count; n++) {
-      const struct net *net = &design->nets[n];
-      float late = 0;
+   for (int p = 0; p < design->pin_count; p++) {
+      float late = fminf(fmaxf(0, 0.05f - s->timing.slack[p] / design->period), 0.3f);
 
-      for (int p = net->first + 1; p < net->first + net->count; p++)
-         late = fmaxf(late, -s->timing.slack[p] / design->period);
-      s->net_weights[n] += 0.1f * (plain_weight(net) - s->net_weights[n]) + 2 * fminf(late, 0.3f);
+      s->urgency[p] = fminf(s->urgency[p] * (0.95f + 2 * late) + 3 * late, MOST_URGENCY);
+   }
+}
+
+/* An urgent sink pulls on its driver alone, wherever the rest of its net is. */
+static void
+pull_urgent(struct spreader *s, float blur)
+{
+   const struct design *design = s->design;
+
+   for (int p = 0; p < design->pin_count; p++) {
+      if (s->urgency[p] > 0.01f) {
+         struct point span = from_driver(s, p);
+         struct point slope = {span.x / (fabsf(span.x) + blur), span.y / (fabsf(span.y) + blur)};
+         int driver = design->nets[design->pins[p].net].first;
+
+         add_slope(&s->cell_slopes[design->pins[p].cell], slope, s->urgency[p]);
+         add_slope(&s->cell_slopes[design->pins[driver].cell], slope, -s->urgency[p]);
+      }
    }
 }
 
@@ -325,10 +353,10 @@ step(struct spreader *s, int index, struct point *points)
       fix_blocks(s, points);
    locate_cells(s);
 
-   if (progress >= WEIGH_FROM && index % WEIGH_EVERY == 0) {
-      weigh_nets(s);
-      make_room(s, index % (5 * WEIGH_EVERY) == 0);
-   }
+   if (progress >= TIMING_FROM && index % TIMING_EVERY == 0)
+      update_urgency(s);
+   if (progress >= ROOM_FROM && index % ROOM_EVERY == 0)
+      make_room(s, index % (5 * ROOM_EVERY) == 0);
 
    float blur = along(blur_ramp, progress);
 
@@ -336,6 +364,7 @@ step(struct spreader *s, int index, struct point *points)
       pull_along(s, n, false, blur);
       pull_along(s, n, true, blur);
    }
+   pull_urgent(s, blur);
 
    for (int plane = 0; plane < PLANES; plane++) {
       if (!is_block(plane))
@@ -355,7 +384,7 @@ spread(const struct design *design, uint64_t seed, struct point *points, float *
       .room = room,
       .cells = NEW(struct point, design->cell_count),
       .cell_slopes = NEW(struct point, design->cell_count),
-      .net_weights = NEW(float, design->net_count),
+      .urgency = NEW(float, design->pin_count),
       .parents = NEW(int, design->pin_count),
       .grid = NEW(float, design->width * design->height),
       .shares = NEW(float, 2 * design->pin_count),
@@ -363,8 +392,6 @@ spread(const struct design *design, uint64_t seed, struct point *points, float *
 
    for (int g = 0; g < design->group_count; g++)
       room[g] = 1;
-   for (int n = 0; n < design->net_count; n++)
-      s.net_weights[n] = plain_weight(&design->nets[n]);
    field_init(&s.field, design->width, design->height);
    timing_init(&s.timing, design);
    create_bodies(&s);
@@ -379,7 +406,7 @@ spread(const struct design *design, uint64_t seed, struct point *points, float *
    free(s.bodies);
    free(s.cells);
    free(s.cell_slopes);
-   free(s.net_weights);
+   free(s.urgency);
    free(s.parents);
    free(s.grid);
    free(s.shares);

@@ -153,9 +153,10 @@ timing_update(struct timing *timing)
 float
 timing_criticality(const struct timing *timing, int pin)
 {
-   float late = fminf(timing->worst, 0);
+   /* One hopeless path must not make all the others look easy. */
+   float period = timing->design->period, late = fmaxf(fminf(timing->worst, 0), -0.05f * period);
 
-   return fmaxf(0, 1 - (timing->slack[pin] - late) / (timing->design->period - late));
+   return fminf(fmaxf(0, 1 - (timing->slack[pin] - late) / (period - late)), 1);
 }
 
 float

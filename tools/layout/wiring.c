@@ -138,5 +138,5 @@ wiring_delay(const struct design *design, int pin, float dx, float dy)
 
    if (design->pins[pin].direct)
       return 0;
-   return 0.25f + 0.2f * fminf(distance, 1) + 0.05f * fminf(distance, 8) + 0.055f * distance;
+   return 0.25f + 0.2f * fminf(distance, 1) + 0.06f * fminf(distance, 8) + 0.042f * distance;
 }
