@@ -246,15 +246,22 @@ filter_level(nir_builder *b, const struct tsr_sample *sample, nir_def *index, ni
 nir_def *
 tsr_nir_filter(nir_builder *b, const struct tsr_sample *sample)
 {
-   nir_def *lod = level_of_detail(b, sample), *minifies = nir_fgt_imm(b, lod, 0.0);
+   const struct tsr_sampler_key key = sample->key;
 
-   if (sample->key.mip_filter == PIPE_TEX_MIPFILTER_NONE)
+   /* Where minification would look sharper than magnification, OpenGL 2 starts it half a level later. */
+   const bool late = key.mag_linear && !key.min_linear && key.mip_filter != PIPE_TEX_MIPFILTER_NONE;
+   nir_def *lod = level_of_detail(b, sample), *minifies = nir_fgt_imm(b, lod, late ? 0.5 : 0.0);
+
+   if (late)
+      lod = nir_bcsel(b, minifies, lod, nir_imm_float(b, 0.0));
+
+   if (key.mip_filter == PIPE_TEX_MIPFILTER_NONE)
       return filter_level(b, sample, NULL, minifies);
 
    nir_def *last = tsr_texture_param(b, sample, last_level);
 
    lod = nir_fmin(b, lod, last);
-   if (sample->key.mip_filter == PIPE_TEX_MIPFILTER_NEAREST)
+   if (key.mip_filter == PIPE_TEX_MIPFILTER_NEAREST)
       return filter_level(b, sample, nir_fceil(b, nir_fadd_imm(b, lod, -0.5)), minifies);
 
    nir_def *index = nir_ffloor(b, lod), *fine = filter_level(b, sample, index, minifies);

@@ -166,6 +166,20 @@ border_wrap(const struct pipe_sampler_state *sampler, enum pipe_tex_wrap wrap)
              : PIPE_TEX_WRAP_REPEAT;
 }
 
+/*
+ * With these filters, magnification goes on up to a level of detail of a half,
+ * but the unit ends it at 0. A fragment's level is only an estimate anyway. A
+ * vertex shader's is exact, so it shows.
+ */
+static bool
+minifies_late(const struct tsr_stage *stage, const struct pipe_sampler_state *sampler)
+{
+   return stage->program->nir->info.stage == MESA_SHADER_VERTEX &&
+          sampler->mag_img_filter == PIPE_TEX_FILTER_LINEAR &&
+          sampler->min_img_filter == PIPE_TEX_FILTER_NEAREST &&
+          sampler->min_mip_filter != PIPE_TEX_MIPFILTER_NONE;
+}
+
 struct tsr_sampler_key
 tsr_get_sampler_key(const struct tsr_stage *stage, unsigned unit)
 {
@@ -184,7 +198,8 @@ tsr_get_sampler_key(const struct tsr_stage *stage, unsigned unit)
    if (target != PIPE_TEXTURE_1D)
       key.wrap_t = border_wrap(sampler, sampler->wrap_t);
 
-   if (key.wrap_s || key.wrap_t || key.compare || target == PIPE_TEXTURE_3D) {
+   if (key.wrap_s || key.wrap_t || key.compare || target == PIPE_TEXTURE_3D ||
+       minifies_late(stage, sampler)) {
       key.in_shader = true;
       key.min_linear = sampler->min_img_filter == PIPE_TEX_FILTER_LINEAR;
       key.mag_linear = sampler->mag_img_filter == PIPE_TEX_FILTER_LINEAR;

@@ -83,7 +83,9 @@ filter_level(const struct texture *t, int level, const double coord[3], bool lin
 static double
 filter(const struct texture *t, const double coord[3], double lod, unsigned c)
 {
-   const GLenum mode = lod > 0 ? t->min_filter : t->mag_filter;
+   const bool late = t->mag_filter == GL_LINEAR && (t->min_filter == GL_NEAREST_MIPMAP_NEAREST ||
+                                                    t->min_filter == GL_NEAREST_MIPMAP_LINEAR);
+   const GLenum mode = lod > (late ? 0.5 : 0) ? t->min_filter : t->mag_filter;
    const bool linear =
       mode == GL_LINEAR || mode == GL_LINEAR_MIPMAP_NEAREST || mode == GL_LINEAR_MIPMAP_LINEAR;
 
@@ -235,6 +237,35 @@ shadow(void)
    sample_cells("filter-shadow", 2, true, "sampler2DShadow", "shadow2D(image, vec3(p, 0.5))");
 }
 
+/* Level 0 is a black and a white texel, and level 1 is red. Each column has its own level of detail. */
+static void
+vertex_lod(void)
+{
+   static const uint32_t colours[] = {0xff404040, 0xff404040, 0xff404040, 0xff0000bf};
+
+   new_texture(GL_TEXTURE_2D, GL_NEAREST_MIPMAP_LINEAR);
+   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
+   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 2, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                (const uint32_t[]){BLACK, WHITE});
+   glTexImage2D(GL_TEXTURE_2D, 1, GL_RGBA, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                (const uint32_t[]){RED});
+   use_program("attribute vec4 position, attribute1;\n"
+               "uniform sampler2D image;\n"
+               "void main() {\n"
+               "   gl_Position = position;\n"
+               "   gl_FrontColor = texture2DLod(image, vec2(0.375), attribute1.x);\n"
+               "}\n",
+               "void main() { gl_FragColor = gl_Color; }");
+
+   for (int i = 0; i < 4; i++) {
+      const struct rect rect = {20 * i, 0, 20, 8};
+
+      draw_mapped_rect(rect, (float)i / 4, 0, (float)i / 4, 0);
+      expect_rect(rect, colours[i]);
+   }
+   check("filter-vertex-lod", 1);
+}
+
 static double
 to_linear(double value)
 {
@@ -314,6 +345,7 @@ const struct test_case filter_cases[] = {
    {"filter-border-2d", border_2d},
    {"filter-3d", volume},
    {"filter-shadow", shadow},
+   {"filter-vertex-lod", vertex_lod},
    {"filter-srgb", srgb},
    {"filter-mipmaps", mipmaps},
    {0},
