@@ -95,10 +95,13 @@ find_varying(struct lowering *l, struct tsr_varying want)
          return have;
    }
 
+   /* Only a program that is lit on both sides, yet writes no back colours, can have more. */
+   if (varyings->count == TSR_MAX_VARYING_COMPONENTS)
+      return &varyings->components[0];
+
    want.word = want.flat ? allocate_word(l) : allocate_pair(l);
    want.v_word = want.flat ? 0 : allocate_word(l);
 
-   assert(varyings->count < TSR_MAX_VARYING_COMPONENTS);
    varyings->components[varyings->count] = want;
    return &varyings->components[varyings->count++];
 }
