@@ -136,6 +136,8 @@ module tsr_axi_port
       .out_valid_o(b_valid), .out_ready_i(1'b1), .out_o(b_error)
   );
 
+`ifndef SYNTHESIS
   assert property (@(posedge clk_i) disable iff (rst_i) r_valid |-> reading);
   assert property (@(posedge clk_i) disable iff (rst_i) b_valid |-> writing);
+`endif
 endmodule

@@ -112,6 +112,8 @@ module tsr_bus_arbiter
       .count_o    (unused_count)
   );
 
+`ifndef SYNTHESIS
   assert property (@(posedge clk_i) disable iff (rst_i) (rd_ready_o & ~rd_valid_i) == '0);
   assert property (@(posedge clk_i) disable iff (rst_i) write_granted_q |-> push);
+`endif
 endmodule

@@ -198,6 +198,8 @@ module tsr_mmu
   logic unused;
   assign unused = root_entry.write ^ root_entry.execute;
 
+`ifndef SYNTHESIS
   assert property (@(posedge clk_i) disable iff (rst_i)
       state_q == Check && !access_q.physical |-> hit != 2'b11);
+`endif
 endmodule
