@@ -132,6 +132,7 @@ serve(unsigned command, uint32_t address, uint32_t size, uint32_t value, uint32_
    case TSR_MONITOR_LOAD:
       return load(address, size);
    case TSR_MONITOR_FILL:
+#pragma clang loop unroll_count(4)
       for (uint32_t at = address; at < address + size; at += 4)
          WORD(at) = value;
       break;

@@ -12,9 +12,9 @@ _start:
 	la	t1, data_image
 	la	t2, data_end
 	la	t3, bss_end
-1:	lw	t4, (t1)
-	bltu	t0, t2, 2f
-	li	t4, 0
+1:	li	t4, 0
+	bgeu	t0, t2, 2f
+	lw	t4, (t1)
 2:	sw	t4, (t0)
 	addi	t0, t0, 4
 	addi	t1, t1, 4
