@@ -24,7 +24,8 @@ build/lib/libtessera-capture.so: $(call objects,$(wildcard tools/capture/*.c))
 player_objects := $(HOST_OBJECTS) $(call objects,$(addprefix tools/replay/,tsr_capture_reader.c tsr_player.c))
 
 build/bin/tessera-replay: private LDLIBS += -lpng -lz
-build/bin/tessera-replay: $(player_objects) $(call objects,tools/replay/replay.c tools/replay/tsr_target.c)
+build/bin/tessera-replay: $(player_objects) $(call objects,$(addprefix tools/replay/,replay.c \
+		tsr_target.c tsr_timeline.c))
 	$(LINK)
 
 build/bin/tessera-decode: private LDLIBS += -lz

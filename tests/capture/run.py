@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: MIT
 """Captures a GL program, then replays and decodes the capture, whole and damaged."""
 
+import json
 import random
 import re
 import struct
@@ -48,7 +49,7 @@ def column(table: str, name: str) -> list[int]:
     return [int(row[header.index(name)]) for row in rows]
 
 
-def replays_to(capture: Path, frame: int, *options: str) -> str:
+def replays_to(capture: Path, frame: int, *options: Argument) -> str:
     table = run(*REPLAY, *options, "--png", scratch / "replay.png", capture)
     expected = (scratch / f"frame{frame}").read_bytes()
     assert len(set(expected)) > 50
@@ -105,6 +106,25 @@ def a_file_for_each_frame() -> None:
 def rtl_matches_the_model_and_counts_cycles() -> None:
     table = replays_to(scratch / "each-3", 3, "--gpu", "rtl", "--compare")
     assert column(table, "cycles")[0] > 72 * 40 / 2
+
+
+@case
+def timeline_adds_up_to_the_counters() -> None:
+    trace = scratch / "trace.json"
+    table = replays_to(scratch / "each-3", 3, "--gpu", "rtl", "--counters", "--timeline", trace)
+    events = json.loads(trace.read_text())
+    jobs = [event for event in events if event["ph"] == "X"]
+    assert [job["name"] for job in jobs] == ["frame 3"] * 2
+    assert round(1000 * sum(job["dur"] for job in jobs)) == column(table, "cycles")[0]
+
+    for name in ("alu", "quads", "tile_store_beats"):
+        track = [event for event in events if event["name"] == name]
+        ends = [event["ts"] for event in track[1:]] + [jobs[-1]["ts"] + jobs[-1]["dur"]]
+        spans = zip(track, ends, strict=True)
+        total = sum(1000 * (end - e["ts"]) * e["args"]["per clock"] for e, end in spans)
+        assert len(track) > 2 and round(total) == column(table, name)[0]
+
+    run(*REPLAY, "--timeline", trace, whole, status=2, error="the model has no clock")
 
 
 @case

@@ -125,6 +125,13 @@ tsr_host_set_limits(struct tsr_host_gpu *gpu, uint32_t stall, uint32_t job)
    tsr_host_write(gpu, TSR_REG_JOB_LIMIT, (job + 255ull) / 256);
 }
 
+void
+tsr_host_watch(struct tsr_host_gpu *gpu, void (*watcher)(void *data), void *data)
+{
+   gpu->watcher = watcher;
+   gpu->watcher_data = data;
+}
+
 int
 tsr_host_ram_fd(const struct tsr_host_gpu *gpu)
 {
@@ -159,6 +166,8 @@ wait_for_irq(struct tsr_host_gpu *gpu)
          fprintf(stderr, "tessera: the GPU went idle without ending its job\n");
          abort();
       }
+      if (gpu->watcher)
+         gpu->watcher(gpu->watcher_data);
    }
 }
 

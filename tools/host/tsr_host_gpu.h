@@ -52,6 +52,9 @@ void tsr_host_write(struct tsr_host_gpu *gpu, uint32_t offset, uint32_t value);
 /* Sets the watchdog, in clocks; 0 is no limit. */
 void tsr_host_set_limits(struct tsr_host_gpu *gpu, uint32_t stall, uint32_t job);
 
+/* Has a function called often while a job runs. It may read registers. */
+void tsr_host_watch(struct tsr_host_gpu *gpu, void (*watcher)(void *data), void *data);
+
 /* A file that holds the RAM, each byte at its bus address. */
 int tsr_host_ram_fd(const struct tsr_host_gpu *gpu);
 

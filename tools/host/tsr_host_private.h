@@ -12,6 +12,9 @@ struct tsr_host_gpu {
    struct tsr_device *device;
    bool irq;
 
+   void (*watcher)(void *data);
+   void *watcher_data;
+
    int ram_fd;
    uint8_t *ram;
    struct tsr_host_heap heap;

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "tsr_target.h"
+#include "tsr_timeline.h"
 
 static const char usage[] =
    "Usage: tessera-replay [OPTION...] FILE\n"
@@ -20,14 +21,16 @@ static const char usage[] =
    "  --jobs           print a line for each job, not for each frame\n"
    "  --png FILE       save the last colour target\n"
    "  --rgba           its red is in the first byte, not the third as on the display\n"
+   "  --timeline FILE  save the units' activity on the RTL, as a trace for Perfetto\n"
    "\n"
    "The exit status is 1 if a job faults or the GPUs differ, and 2 for bad input.\n";
 
 struct replay {
-   const char *gpu, *png, *path;
+   const char *gpu, *png, *trace, *path;
    bool compare, all_counters, each_job, red_first;
 
    struct tsr_player player, other;
+   struct tsr_timeline timeline;
 
    /* The line of the table that is being added up. */
    uint32_t frame, jobs;
@@ -42,10 +45,15 @@ static void
 parse_options(struct replay *replay, int argc, char **argv)
 {
    static const struct option options[] = {
-      {"gpu", required_argument, NULL, 'g'}, {"compare", no_argument, NULL, 'c'},
-      {"counters", no_argument, NULL, 'C'},  {"jobs", no_argument, NULL, 'j'},
-      {"png", required_argument, NULL, 'p'}, {"rgba", no_argument, NULL, 'r'},
-      {"help", no_argument, NULL, 'h'},      {0},
+      {"gpu", required_argument, NULL, 'g'},
+      {"compare", no_argument, NULL, 'c'},
+      {"counters", no_argument, NULL, 'C'},
+      {"jobs", no_argument, NULL, 'j'},
+      {"png", required_argument, NULL, 'p'},
+      {"rgba", no_argument, NULL, 'r'},
+      {"timeline", required_argument, NULL, 't'},
+      {"help", no_argument, NULL, 'h'},
+      {0},
    };
 
    for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
@@ -68,6 +76,9 @@ parse_options(struct replay *replay, int argc, char **argv)
       case 'r':
          replay->red_first = true;
          break;
+      case 't':
+         replay->trace = optarg;
+         break;
       case 'h':
          fputs(usage, stdout);
          exit(EXIT_SUCCESS);
@@ -80,6 +91,8 @@ parse_options(struct replay *replay, int argc, char **argv)
       errx(TSR_EXIT_INPUT, "give one capture; try --help");
    if (strcmp(replay->gpu, "rtl") != 0 && strcmp(replay->gpu, "model") != 0)
       errx(TSR_EXIT_INPUT, "--gpu must be rtl or model, not '%s'", replay->gpu);
+   if (replay->trace && strcmp(replay->gpu, "rtl") != 0)
+      errx(TSR_EXIT_INPUT, "--timeline needs --gpu rtl: the model has no clock");
    replay->path = argv[optind];
 }
 
@@ -169,6 +182,8 @@ run_job(struct replay *replay, const struct tsr_capture_step *job)
    struct tsr_host_result result, other_result;
    bool ran = run_on(&replay->player, job, &result);
 
+   if (replay->trace)
+      tsr_timeline_end_job(&replay->timeline, replay->frame);
    if (replay->compare)
       ran &= run_on(&replay->other, job, &other_result);
 
@@ -242,10 +257,14 @@ main(int argc, char **argv)
    tsr_player_open(&replay.player, replay.gpu);
    if (replay.compare)
       tsr_player_open(&replay.other, strcmp(replay.gpu, "rtl") != 0 ? "rtl" : "model");
+   if (replay.trace)
+      tsr_timeline_open(&replay.timeline, replay.player.gpu, replay.trace);
 
    print_header(&replay);
    const bool ok = run_capture(&replay, &capture);
 
+   if (replay.trace)
+      tsr_timeline_close(&replay.timeline);
    if (replay.png && (ok || replay.rgb))
       save_png(&replay);
    if (fflush(stdout) || ferror(stdout))
