@@ -34,6 +34,7 @@ BARE_CC := clang-19 $(BARE_TARGET) -std=gnu11 -Oz -flto -ffunction-sections -fda
 BARE_LINK := -nostdlib -fuse-ld=lld-19 -Wl,--gc-sections
 rom_includes = -Iboards/rom -Iboards/rom/libc -isystem $1 -isystem $(litex_software) \
 	-isystem $(litex_software)/include
+export LINT_ROM_FLAGS := $(BARE_TARGET) $(call rom_includes,build/ecpix5)
 
 build/%/rom.elf: build/%/board.dts $(wildcard boards/rom/*.* boards/rom/libc/*)
 	$(call produce,LD,$(BARE_CC) -Wall -Werror $(call rom_includes,$(@D)) $(BARE_LINK) -L$(@D) \
@@ -63,6 +64,17 @@ build/bin/tessera-bringup: private LDLIBS += -lz
 build/bin/tessera-bringup: $(call objects,$(wildcard boards/bringup/*.c)) $(MIRROR_OBJECTS) \
 		| build/lib/libtessera-model.so
 	$(LINK)
+
+.PHONY: bringup
+CAPTURE ?= build/kmscube.tsrcap
+
+# The first frames need no old pictures uploaded. The last draws over one of them, as later ones do.
+build/kmscube.tsrcap: build/bench/mesa.sum | vm-model
+	$(call say,CAPTURE)
+	$(Q)tools/tessera-vm --gpu model -- tools/tessera-capture -o $@ --frames 0-3 -- kmscube --count=4 >/dev/null
+
+bringup: build/bin/tessera-bringup $(CAPTURE) ## Test the board on serial port PORT, step by step
+	$(Q)$< --port '$(PORT)' $(CAPTURE)
 
 # The bitstream.
 

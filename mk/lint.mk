@@ -13,6 +13,7 @@ lint_needs := gen python
 lint_needs += $(if $(filter kernel%,$(or $(FILES),kernel)),linux)
 lint_needs += $(if $(filter mesa%,$(or $(FILES),mesa)),mesa)
 lint_needs += $(if $(filter tools tools/ tools/vm%,$(or $(FILES),tools)),qemu)
+lint_needs += $(if $(filter boards% tests tests/ tests/soc%,$(or $(FILES),boards)),build/ecpix5/board.dts)
 
 scripts/lint: | $(lint_needs)
 

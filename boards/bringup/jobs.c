@@ -125,7 +125,8 @@ step_shader(void)
                                  "iadd r0, r0, u0\n"
                                  "store [r0], r1\n"
                                  "end 0, 0\n";
-   const struct buffer output = new_buffer(4 * THREADS + 8), commands = new_buffer(TSR_CMD_RUN_BYTES);
+   const struct buffer output = new_buffer(4 * THREADS + 8),
+                       commands = new_buffer(TSR_CMD_RUN_BYTES);
    const struct tsr_cmd_run dispatch = {
       .command = TSR_COMMAND_DISPATCH,
       .threads = THREADS,
@@ -144,8 +145,8 @@ step_shader(void)
 static struct tsr_vertex
 vertex(int x, int y)
 {
-   return (struct tsr_vertex){(x + TSR_GUARD_BAND) << TSR_SUBPIXEL_BITS,
-                              (y + TSR_GUARD_BAND) << TSR_SUBPIXEL_BITS};
+   return (struct tsr_vertex){(x + TSR_GUARD_BAND) << TSR_SUBPIXEL_BITS, (y + TSR_GUARD_BAND)
+                                                                            << TSR_SUBPIXEL_BITS};
 }
 
 const char *
@@ -166,7 +167,8 @@ step_triangle(void)
                                   "imad r0, pixel_y, 77, r0\n"
                                   "or r0, r0, 1\n"
                                   "end r0, 0\n";
-   const struct buffer image = new_buffer(IMAGE_BYTES), state = new_buffer(TSR_FRAGMENT_STATE_BYTES);
+   const struct buffer image = new_buffer(IMAGE_BYTES),
+                       state = new_buffer(TSR_FRAGMENT_STATE_BYTES);
    const struct buffer triangle = new_buffer(TSR_RECORD_BYTES + 4);
    const struct tsr_fragment_state settings = {
       .shader = make_shader(fragment, 0),

@@ -165,7 +165,8 @@ link_open(const char *port, unsigned patience)
 
    /* The rest of the echoes come first. */
    put_request(TSR_MONITOR_HELLO, 0, 0, nonce);
-   for (int byte; recent != (TSR_MONITOR_MAGIC ^ nonce); recent = recent >> 8 | (uint32_t)byte << 24) {
+   for (int byte; recent != (TSR_MONITOR_MAGIC ^ nonce);
+        recent = recent >> 8 | (uint32_t)byte << 24) {
       if (time(NULL) > deadline + patience || (byte = get(patience_ms)) < 0)
          return false;
    }

@@ -90,12 +90,12 @@ static const struct step {
    const char *name, *(*run)(void);
    bool needs_capture;
 } steps[] = {
-   {"link", step_link, false},           {"id", step_id, false},
-   {"cpu-dram", step_cpu_dram, false},   {"gpu-dram", step_gpu_dram, false},
-   {"cache", step_cache, false},         {"interrupt", step_interrupt, false},
-   {"pattern", step_pattern, false},     {"shader", step_shader, false},
-   {"triangle", step_triangle, false},   {"replay", step_replay, true},
-   {"load", step_load, true},            {0},
+   {"link", step_link, false},         {"id", step_id, false},
+   {"cpu-dram", step_cpu_dram, false}, {"gpu-dram", step_gpu_dram, false},
+   {"cache", step_cache, false},       {"interrupt", step_interrupt, false},
+   {"pattern", step_pattern, false},   {"shader", step_shader, false},
+   {"triangle", step_triangle, false}, {"replay", step_replay, true},
+   {"load", step_load, true},          {0},
 };
 
 /* Returns the step at which to stop, or the list's end. */
@@ -155,11 +155,32 @@ parse_options(int argc, char **argv)
    return last;
 }
 
+/* Uploading takes long, so a capture that cannot work is refused first. */
+static void
+try_capture(void)
+{
+   struct tsr_player player;
+   struct tsr_host_result result;
+
+   tsr_player_open(&player, "model");
+   for (const struct tsr_capture_step *step = capture.steps; step < capture.steps + capture.count;
+        step++) {
+      tsr_player_apply(&player, step);
+      if (step->type == TSR_CAPTURE_JOB &&
+          !tsr_host_run(player.space, step->address, step->size, &result)) {
+         tsr_host_print_fault(stderr, &result);
+         errx(2, "the capture faults on the model too");
+      }
+   }
+   tsr_player_close(&player);
+}
+
 int
 main(int argc, char **argv)
 {
    const struct step *last = parse_options(argc, argv);
 
+   try_capture();
    setlinebuf(stdout);
    for (const struct step *step = steps; step->name && step <= last; step++) {
       if (step->needs_capture && !capture.count)

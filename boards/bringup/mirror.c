@@ -115,7 +115,8 @@ mirror_open(void)
 const char *
 mirror_run(uint32_t commands, uint32_t size, enum tsr_monitor_command wait, uint32_t *cycles)
 {
-   const uint8_t *entry = (uint8_t *)mirror.gpu->ring.bytes + mirror.gpu->tail * TSR_RING_ENTRY_BYTES;
+   const uint8_t *entry =
+      (uint8_t *)mirror.gpu->ring.bytes + mirror.gpu->tail * TSR_RING_ENTRY_BYTES;
    const uint32_t busy = TSR_REG_COUNTERS + 4 * TSR_COUNTER_BUSY;
    const uint32_t ends = TSR_IRQ_FENCE_MASK | TSR_IRQ_FAULT_MASK;
    struct tsr_host_result result;

@@ -41,7 +41,8 @@ write_axis(uint32_t size_register, uint32_t sync_register, const struct axis *ax
 
    tsr_display_size_pack(&word, &(struct tsr_display_size){axis->visible - 1, axis->total - 1});
    gpu_write(size_register, word);
-   tsr_display_sync_pack(&word, &(struct tsr_display_sync){axis->sync_start - 1, axis->sync_end - 1});
+   tsr_display_sync_pack(&word,
+                         &(struct tsr_display_sync){axis->sync_start - 1, axis->sync_end - 1});
    gpu_write(sync_register, word);
 }
 
@@ -103,7 +104,8 @@ check_frame(unsigned blanks)
    if (status & TSR_DISPLAY_IRQ_UNDERRUN_MASK)
       return "the display ran out of data: the DRAM is too slow for this mode";
    if (crc != expected_crc())
-      return cause("the frame's CRC is %08x, not %08x: a clock may be too fast", crc, expected_crc());
+      return cause("the frame's CRC is %08x, not %08x: a clock may be too fast", crc,
+                   expected_crc());
    return NULL;
 }
 
@@ -137,7 +139,8 @@ step_pattern(void)
    write_axis(TSR_REG_DISPLAY_V_SIZE, TSR_REG_DISPLAY_V_SYNC, &mode->v);
    gpu_write(TSR_REG_DISPLAY_CRC_ENABLE, 1);
    gpu_write(TSR_REG_DISPLAY_IRQ_STATUS, UINT32_MAX);
-   show(&(struct tsr_image){.address = line.address, .width = width, .height = mode->v.visible}, line.bytes);
+   show(&(struct tsr_image){.address = line.address, .width = width, .height = mode->v.visible},
+        line.bytes);
 
    /* It starts at a vertical blank, with no frame behind it. */
    await_display(TSR_DISPLAY_IRQ_VBLANK_MASK);
@@ -156,7 +159,8 @@ find_picture(const struct tsr_capture_step *job, struct tsr_image *picture)
    const void *found = NULL;
 
    for (uint32_t offset = 0; offset < job->size; offset += TSR_CMD_TARGET_BYTES) {
-      const uint8_t *bytes = tsr_player_memory(&mirror, job->address + offset, TSR_CMD_TARGET_BYTES);
+      const uint8_t *bytes =
+         tsr_player_memory(&mirror, job->address + offset, TSR_CMD_TARGET_BYTES);
       struct tsr_cmd_target target;
       struct tsr_image image;
 
@@ -215,7 +219,8 @@ step_load(void)
    uint32_t cycles;
 
    do {
-      const char *problem = mirror_run(last_job->address, last_job->size, TSR_MONITOR_STRESS, &cycles);
+      const char *problem =
+         mirror_run(last_job->address, last_job->size, TSR_MONITOR_STRESS, &cycles);
 
       if (problem)
          return cause("%s: the GPU and the CPU do not share the DRAM properly", problem);

@@ -111,5 +111,6 @@ boot_from_card(const uint8_t *edid)
 
    printf("starting at 0x%08x\n", sector.header.entry);
    __asm__ volatile("fence.i");
-   ((void (*)(uint32_t, uint32_t, uint32_t))(uintptr_t)sector.header.entry)(0, sector.header.dtb, 0);
+   ((void (*)(uint32_t, uint32_t, uint32_t))(uintptr_t)sector.header.entry)(0, sector.header.dtb,
+                                                                            0);
 }

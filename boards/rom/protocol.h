@@ -14,15 +14,15 @@
 
 enum tsr_monitor_command {
    TSR_MONITOR_SYNC = 0xf0,
-   TSR_MONITOR_HELLO,      /* answers with the magic, exclusive-or the value */
-   TSR_MONITOR_STATUS,     /* answers with enum tsr_monitor_status */
-   TSR_MONITOR_READ,       /* through the cache, which may be stale */
+   TSR_MONITOR_HELLO,  /* answers with the magic, exclusive-or the value */
+   TSR_MONITOR_STATUS, /* answers with enum tsr_monitor_status */
+   TSR_MONITOR_READ,   /* through the cache, which may be stale */
    TSR_MONITOR_WRITE,
    TSR_MONITOR_INVALIDATE, /* the cache */
    TSR_MONITOR_LOAD,       /* whole words follow; answers with their sum */
    TSR_MONITOR_FILL,
-   TSR_MONITOR_CRC,        /* as in zlib */
-   TSR_MONITOR_TEST,       /* writes and checks a pattern; answers with the bits that failed */
+   TSR_MONITOR_CRC,  /* as in zlib */
+   TSR_MONITOR_TEST, /* writes and checks a pattern; answers with the bits that failed */
 
    /*
     * Waits up to `size` microseconds for a bit of the value to be set in the word at
@@ -31,8 +31,8 @@ enum tsr_monitor_command {
    TSR_MONITOR_AWAIT,
    TSR_MONITOR_STRESS,
 
-   TSR_MONITOR_INTERRUPT,  /* claims and completes one; answers with its number, or 0 */
-   TSR_MONITOR_CALL,       /* a function that takes the size and the value */
+   TSR_MONITOR_INTERRUPT, /* claims and completes one; answers with its number, or 0 */
+   TSR_MONITOR_CALL,      /* a function that takes the size and the value */
    TSR_MONITOR_END,
 };
 

@@ -14,7 +14,7 @@
 #define SECTOR       512
 #define COMMAND_BITS 48
 #define RCA          0x12340000u
-#define APP          64 /* added to the index of a command that follows CMD55 */
+#define APP          64     /* added to the index of a command that follows CMD55 */
 #define STATUS       0x900u /* in the transfer state, and ready for data */
 #define STATUS_APP   0x20u
 

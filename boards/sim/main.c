@@ -51,14 +51,10 @@ static void
 parse_options(int argc, char **argv)
 {
    static const struct option options[] = {
-      {"card", required_argument, NULL, 'c'},
-      {"load", required_argument, NULL, 'l'},
-      {"frames", required_argument, NULL, 'f'},
-      {"unplugged", no_argument, NULL, 'p'},
-      {"until", required_argument, NULL, 'u'},
-      {"ms", required_argument, NULL, 'm'},
-      {"help", no_argument, NULL, 'h'},
-      {0},
+      {"card", required_argument, NULL, 'c'},   {"load", required_argument, NULL, 'l'},
+      {"frames", required_argument, NULL, 'f'}, {"unplugged", no_argument, NULL, 'p'},
+      {"until", required_argument, NULL, 'u'},  {"ms", required_argument, NULL, 'm'},
+      {"help", no_argument, NULL, 'h'},         {0},
    };
    char *end;
 

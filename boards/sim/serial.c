@@ -49,7 +49,8 @@ sim_serial_put(uint8_t byte)
 
    memmove(recent, recent + 1, sizeof(recent) - 1);
    recent[sizeof(recent) - 1] = byte;
-   if (sim_serial_until && memmem(recent, sizeof(recent), sim_serial_until, strlen(sim_serial_until)))
+   if (sim_serial_until &&
+       memmem(recent, sizeof(recent), sim_serial_until, strlen(sim_serial_until)))
       sim_serial_saw_text = true;
 }
 
