@@ -27,6 +27,8 @@ tsr_block_create(struct tsr_program *program)
    list_inithead(&block->phis);
    list_inithead(&block->instrs);
    util_dynarray_init(&block->predecessors, program);
+   util_dynarray_init(&block->live_in, program);
+   util_dynarray_init(&block->live_out, program);
    list_addtail(&block->link, &program->blocks);
    return block;
 }

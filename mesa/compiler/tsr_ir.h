@@ -101,8 +101,8 @@ struct tsr_block {
 
    bool cold; /* it rarely runs, so spilling here is better than having fewer warps */
 
-   /* From tsr_compute_liveness(). live_in leaves out the block's phis. */
-   BITSET_WORD *live_in, *live_out;
+   /* Sets of values, from tsr_compute_liveness(). live_in leaves out the block's phis. */
+   struct util_dynarray live_in, live_out;
    unsigned pressure; /* the most values live at once */
 };
 
@@ -133,6 +133,8 @@ struct tsr_program {
 
    struct list_head preamble; /* the instructions that tsr_opt_preamble() took out */
    unsigned table_capacity;   /* uniform words, besides those for spills */
+
+   BITSET_WORD *live; /* for tsr_liveness.c alone */
 
    /* From tsr_choose_registers(). Spilling takes the two after the usable ones. */
    unsigned usable_registers;
@@ -266,6 +268,17 @@ static inline struct tsr_block *
 tsr_predecessor(const struct tsr_block *block, unsigned i)
 {
    return *util_dynarray_element(&block->predecessors, struct tsr_block *, i);
+}
+
+/* A set of values is a sorted array of their indices. */
+#define tsr_foreach_in_set(set, v) util_dynarray_foreach (set, uint32_t, v)
+
+bool tsr_set_has(const struct util_dynarray *set, uint32_t value);
+
+static inline unsigned
+tsr_set_size(const struct util_dynarray *set)
+{
+   return util_dynarray_num_elements(set, uint32_t);
 }
 
 /* tsr_ir.c */

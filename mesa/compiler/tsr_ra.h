@@ -30,7 +30,7 @@ struct tsr_ra_value {
 /* Where the live values are at one point. One that is in no register is in its slot. */
 struct tsr_ra_state {
    uint32_t occupant[TSR_MAX_REGISTERS];
-   BITSET_WORD *stored; /* values whose slots are good */
+   struct util_dynarray stored; /* the set of those whose slots are good */
 };
 
 struct tsr_ra_block {
@@ -47,7 +47,12 @@ struct tsr_ra {
 
    struct tsr_ra_value *values;
    struct tsr_ra_block *blocks;
-   struct tsr_ra_state now;
+
+   /* The same for the point that has been reached. Only live values' bits mean anything. */
+   struct {
+      uint32_t occupant[TSR_MAX_REGISTERS];
+      BITSET_WORD *stored;
+   } now;
 
    /* For each register, the values not yet defined that hope to get it. */
    struct util_dynarray claims[TSR_MAX_REGISTERS];

@@ -9,35 +9,39 @@
 
 #include "tsr_ra.h"
 
-static size_t
-set_size(const struct tsr_ra *ra)
+static void
+save_state(struct tsr_ra *ra, struct tsr_ra_state *state, const struct util_dynarray *live)
 {
-   return BITSET_WORDS(ra->program->nr_values) * sizeof(BITSET_WORD);
+   memcpy(state->occupant, ra->now.occupant, sizeof(state->occupant));
+   util_dynarray_init(&state->stored, ra);
+
+   tsr_foreach_in_set (live, value) {
+      if (BITSET_TEST(ra->now.stored, *value))
+         util_dynarray_append(&state->stored, uint32_t, *value);
+   }
 }
 
 static void
-save_state(struct tsr_ra *ra, struct tsr_ra_state *state)
-{
-   *state = ra->now;
-   state->stored = ralloc_memdup(ra, ra->now.stored, set_size(ra));
-}
-
-static void
-release_all_but(struct tsr_ra *ra, const BITSET_WORD *keep)
+release_all_but(struct tsr_ra *ra, const struct util_dynarray *keep)
 {
    for (unsigned reg = 0; reg < ra->limit; reg++) {
       const uint32_t value = ra->now.occupant[reg];
 
-      if (value != TSR_NO_VALUE && !(keep && BITSET_TEST(keep, value)))
+      if (value != TSR_NO_VALUE && !(keep && tsr_set_has(keep, value)))
          tsr_ra_release(ra, value);
    }
 }
 
 static void
-restore_state(struct tsr_ra *ra, const struct tsr_ra_state *state)
+restore_exit(struct tsr_ra *ra, const struct tsr_block *block)
 {
+   const struct tsr_ra_state *state = &ra->blocks[block->index].exit;
+
    release_all_but(ra, NULL);
-   memcpy(ra->now.stored, state->stored, set_size(ra));
+   tsr_foreach_in_set (&block->live_out, value)
+      BITSET_CLEAR(ra->now.stored, *value);
+   tsr_foreach_in_set (&state->stored, value)
+      BITSET_SET(ra->now.stored, *value);
 
    for (unsigned reg = 0; reg < ra->limit; reg++) {
       if (state->occupant[reg] != TSR_NO_VALUE)
@@ -76,7 +80,7 @@ unload_for_loop(struct tsr_ra *ra, const struct tsr_block *header)
          break;
    }
 
-   excess -= (int)__bitset_count(header->live_in, BITSET_WORDS(ra->program->nr_values));
+   excess -= (int)tsr_set_size(&header->live_in);
    for (unsigned reg = 0; reg < ra->limit; reg++)
       excess += !tsr_ra_is_free(ra, reg);
 
@@ -150,7 +154,7 @@ merge_stored(struct tsr_ra *ra, const struct tsr_block *block)
       for (unsigned reg = 0; reg < ra->limit && from < block->index; reg++) {
          const uint32_t value = ra->now.occupant[reg];
 
-         if (value != TSR_NO_VALUE && !BITSET_TEST(ra->blocks[from].exit.stored, value))
+         if (value != TSR_NO_VALUE && !tsr_set_has(&ra->blocks[from].exit.stored, value))
             BITSET_CLEAR(ra->now.stored, value);
       }
    }
@@ -162,8 +166,8 @@ tsr_ra_enter_block(struct tsr_ra *ra, const struct tsr_block *block)
    const int edge = choose_edge(block);
 
    if (edge >= 0)
-      restore_state(ra, &ra->blocks[tsr_predecessor(block, edge)->index].exit);
-   release_all_but(ra, block->live_in);
+      restore_exit(ra, tsr_predecessor(block, edge));
+   release_all_but(ra, &block->live_in);
 
    if (ra->program->may_spill) {
       merge_stored(ra, block);
@@ -174,13 +178,13 @@ tsr_ra_enter_block(struct tsr_ra *ra, const struct tsr_block *block)
    if (edge >= 0)
       place_phis(ra, block, edge);
 
-   save_state(ra, &ra->blocks[block->index].entry);
+   save_state(ra, &ra->blocks[block->index].entry, &block->live_in);
 }
 
 void
 tsr_ra_leave_block(struct tsr_ra *ra, const struct tsr_block *block)
 {
-   save_state(ra, &ra->blocks[block->index].exit);
+   save_state(ra, &ra->blocks[block->index].exit, &block->live_out);
 }
 
 struct copy {
@@ -258,19 +262,19 @@ join(struct tsr_ra *ra, const struct tsr_block *block, unsigned edge, struct uti
 {
    struct tsr_block *predecessor = tsr_predecessor(block, edge);
    const struct tsr_ra_state *entry = &ra->blocks[block->index].entry;
-   unsigned value;
 
-   restore_state(ra, &ra->blocks[predecessor->index].exit);
+   restore_exit(ra, predecessor);
    ra->b.cursor = &predecessor->instrs;
 
    for (unsigned reg = 0; reg < ra->limit; reg++) {
-      if (entry->occupant[reg] != TSR_NO_VALUE && BITSET_TEST(block->live_in, entry->occupant[reg]))
+      if (entry->occupant[reg] != TSR_NO_VALUE &&
+          tsr_set_has(&block->live_in, entry->occupant[reg]))
          add_copy(copies, reg, location_now(ra, entry->occupant[reg]));
    }
 
-   BITSET_FOREACH_SET (value, block->live_in, ra->program->nr_values) {
-      if (BITSET_TEST(entry->stored, value) && !BITSET_TEST(ra->now.stored, value))
-         add_copy(copies, tsr_ra_slot(ra, value), location_now(ra, value));
+   tsr_foreach_in_set (&entry->stored, value) {
+      if (!BITSET_TEST(ra->now.stored, *value))
+         add_copy(copies, tsr_ra_slot(ra, *value), location_now(ra, *value));
    }
 
    tsr_foreach_phi (block, phi) {

@@ -46,10 +46,10 @@ note_definition(struct tsr_ra *ra, const struct tsr_block *block, uint32_t value
 static void
 survey_block(struct tsr_ra *ra, const struct tsr_block *block)
 {
-   unsigned position = ra->blocks[block->index].end, value;
+   unsigned position = ra->blocks[block->index].end;
 
-   BITSET_FOREACH_SET (value, block->live_out, ra->program->nr_values)
-      ra->values[value].end = MAX2(ra->values[value].end, position);
+   tsr_foreach_in_set (&block->live_out, value)
+      ra->values[*value].end = MAX2(ra->values[*value].end, position);
 
    tsr_foreach_instr_rev (block, instr) {
       position--;

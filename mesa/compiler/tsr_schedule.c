@@ -78,15 +78,14 @@ ends_block(const struct tsr_instr *instr)
 }
 
 static void
-begin_block(struct scheduler *s, struct tsr_program *program, struct tsr_block *block)
+begin_block(struct scheduler *s, struct tsr_block *block)
 {
    unsigned stores = 0, accesses = 0;
 
    s->block = block;
    s->nodes = rzalloc_array(s, struct node, list_length(&block->instrs));
    s->count = 0;
-   s->pressure_in = (int)__bitset_count(block->live_in, BITSET_WORDS(program->nr_values)) +
-                    list_length(&block->phis);
+   s->pressure_in = (int)tsr_set_size(&block->live_in) + list_length(&block->phis);
 
    tsr_foreach_instr (block, instr) {
       if (ends_block(instr))
@@ -153,8 +152,10 @@ rewind_block(struct scheduler *s)
 
    tsr_foreach_instr (s->block, instr) {
       tsr_foreach_value_src (instr, src)
-         s->uses_left[src->index] = BITSET_TEST(s->block->live_out, src->index);
+         s->uses_left[src->index] = 0;
    }
+   tsr_foreach_in_set (&s->block->live_out, value)
+      s->uses_left[*value] = 1;
    tsr_foreach_instr (s->block, instr) {
       tsr_foreach_value_src (instr, src)
          s->uses_left[src->index]++;
@@ -311,7 +312,7 @@ demand_order(const struct scheduler *s)
 
    for (unsigned i = 0; i < s->count; i++) {
       tsr_foreach_dst (s->nodes[i].instr, dst) {
-         if (BITSET_TEST(s->block->live_out, dst->index))
+         if (tsr_set_has(&s->block->live_out, dst->index))
             end = demand(s, &s->nodes[i], end);
       }
    }
@@ -346,7 +347,7 @@ tsr_schedule_for_pressure(struct tsr_program *program)
    struct scheduler *s = create_scheduler(program);
 
    tsr_foreach_block (program, block) {
-      begin_block(s, program, block);
+      begin_block(s, block);
 
       struct node **written = source_order(s), **lazy = demand_order(s);
       const int written_peak = consume_eagerly(s, written);
@@ -404,7 +405,7 @@ tsr_schedule_for_latency(struct tsr_program *program)
    struct scheduler *s = create_scheduler(program);
 
    tsr_foreach_block (program, block) {
-      begin_block(s, program, block);
+      begin_block(s, block);
 
       struct node **order = source_order(s);
       const int limit = (int)program->usable_registers - HEADROOM;

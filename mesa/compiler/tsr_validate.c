@@ -95,7 +95,7 @@ tsr_validate(struct tsr_program *program)
 
    /* A use that its definition does not dominate is live all the way up. */
    tsr_compute_liveness(program);
-   if (__bitset_count(list_first_entry(&program->blocks, struct tsr_block, link)->live_in, words))
+   if (tsr_set_size(&list_first_entry(&program->blocks, struct tsr_block, link)->live_in))
       return "a value is used before it is defined";
 
    tsr_foreach_block (program, block) {
