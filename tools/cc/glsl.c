@@ -77,6 +77,7 @@ compile(struct gl_context *ctx, struct gl_shader_program *linked, const struct c
       shader->Stage = sources[i].stage;
       shader->Type = shader->Stage == MESA_SHADER_VERTEX ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER;
       shader->Source = sources[i].bytes;
+      _mesa_blake3_compute(shader->Source, sources[i].size, shader->source_blake3);
       _mesa_glsl_compile_shader(ctx, shader, NULL, false, false, true);
       ralloc_steal(linked, shader->nir);
 

@@ -22,6 +22,12 @@ def parse(text: str) -> Table:
     return {(row["program"], row["stage"]): row for row in rows}
 
 
+def find_programs(folders: list[str]) -> list[str]:
+    """piglit's tests of exponential inlining take minutes in Mesa's linker, and are left out."""
+    paths = (path for folder in folders for path in Path(folder).rglob("*.shader_test"))
+    return sorted(str(path) for path in paths if "explosion" not in path.name)
+
+
 def compile_all(cc: Path, programs: list[str], flags: str = "") -> str:
     """Programs that do not compile have no rows: piglit has some that must not."""
     command = [str(cc), "--stats", f"--debug={flags}", *programs]
@@ -122,11 +128,7 @@ def main() -> None:
         sys.exit(f"cannot read {args.base}: {error}")
 
     corpora = {
-        name: sorted(
-            str(path)
-            for folder in folders.split(",")
-            for path in Path(folder).rglob("*.shader_test")
-        )
+        name: find_programs(folders.split(","))
         for name, _, folders in (corpus.partition("=") for corpus in args.corpora)
     }
     text = compile_all(args.cc, [path for paths in corpora.values() for path in paths])
