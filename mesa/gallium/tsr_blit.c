@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Blits and copies, drawn by u_blitter. Mipmaps are made with them too. Only a
- * copy of what cannot be drawn, such as a buffer or stencil, uses the CPU.
+ * copy of a buffer or of a cube's face uses the CPU.
  */
 #include "util/format/u_format.h"
 #include "util/u_blitter.h"
@@ -48,10 +48,31 @@ replaces_level(const struct pipe_blit_info *info)
                                            box->z, box->width, box->height, box->depth);
 }
 
-static void
+/*
+ * No shader can write stencil. But a pixel of depth and stencil is four bytes in
+ * the layout of a colour, so unless it is filtered it can be drawn as one.
+ */
+static struct pipe_blit_info
+as_drawn(struct pipe_blit_info info)
+{
+   if (util_format_is_depth_or_stencil(info.src.format) &&
+       util_format_is_depth_or_stencil(info.dst.format) && info.filter == PIPE_TEX_FILTER_NEAREST) {
+      info.src.format = info.dst.format = PIPE_FORMAT_R8G8B8A8_UNORM;
+      info.mask = (info.mask & PIPE_MASK_Z ? PIPE_MASK_RGBA & ~PIPE_MASK_A : 0) |
+                  (info.mask & PIPE_MASK_S ? PIPE_MASK_A : 0);
+   }
+   return info;
+}
+
+/* Returns whether it can be drawn. */
+static bool
 draw_blit(struct tsr_context *ctx, const struct pipe_blit_info *info)
 {
+   const struct pipe_blit_info drawn = as_drawn(*info);
    struct tsr_resource *dst = tsr_resource(info->dst.resource);
+
+   if (!util_blitter_is_blit_supported(ctx->blitter, &drawn))
+      return false;
 
    /* The source's pass may be the destination's too, and must end before it is sampled. */
    tsr_flush_conflicts(ctx, NULL, tsr_resource(info->src.resource)->bo, TSR_READ,
@@ -60,18 +81,18 @@ draw_blit(struct tsr_context *ctx, const struct pipe_blit_info *info)
    if (replaces_level(info))
       dst->defined_levels &= ~BITFIELD_BIT(info->dst.level);
 
+   if (info->mask & PIPE_MASK_S)
+      dst->stencil_defined = true;
+
    tsr_blitter_save(ctx, true);
-   util_blitter_blit(ctx->blitter, info, NULL);
+   util_blitter_blit(ctx->blitter, &drawn, NULL);
+   return true;
 }
 
 static void
 blit(struct pipe_context *pctx, const struct pipe_blit_info *info)
 {
-   struct tsr_context *ctx = tsr_context(pctx);
-
-   if (util_blitter_is_blit_supported(ctx->blitter, info)) {
-      draw_blit(ctx, info);
-   } else if (!util_try_blit_via_copy_region(pctx, info, false)) {
+   if (!draw_blit(tsr_context(pctx), info) && !util_try_blit_via_copy_region(pctx, info, false)) {
       mesa_loge("tessera: cannot blit from %s to %s", util_format_short_name(info->src.format),
                 util_format_short_name(info->dst.format));
    }
@@ -87,17 +108,14 @@ resource_copy_region(struct pipe_context *pctx, struct pipe_resource *dst, unsig
    struct pipe_blit_info info = {
       .src = {.resource = src, .level = src_level, .box = *box, .format = format},
       .dst = {.resource = dst, .level = dst_level, .format = format},
-      .mask = PIPE_MASK_RGBA,
+      .mask = util_format_is_depth_or_stencil(format) ? PIPE_MASK_ZS : PIPE_MASK_RGBA,
       .filter = PIPE_TEX_FILTER_NEAREST,
    };
    u_box_3d((int)x, (int)y, (int)z, box->width, box->height, box->depth, &info.dst.box);
 
-   /* A copy is of bits. Depth would pass through a float, and a cube through its projection. */
-   if (dst->target != PIPE_BUFFER && src->target != PIPE_TEXTURE_CUBE &&
-       src->format == dst->format && !util_format_is_depth_or_stencil(dst->format) &&
-       util_blitter_is_blit_supported(ctx->blitter, &info))
-      draw_blit(ctx, &info);
-   else
+   /* A copy is of bits, and a cube would pass through its projection. */
+   if (dst->target == PIPE_BUFFER || src->target == PIPE_TEXTURE_CUBE ||
+       src->format != dst->format || !draw_blit(ctx, &info))
       util_resource_copy_region(pctx, dst, dst_level, x, y, z, src, src_level, box);
 }
 

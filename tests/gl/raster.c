@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Clip planes, stipples, smoothing, logic ops, and attachments of different sizes. */
+/* Clip planes, stipples, smoothing, logic ops, attachments of different sizes, and blits. */
 #include <math.h>
 
 #include "desktop.h"
@@ -209,6 +209,42 @@ mixed_sizes(void)
    check("raster-mixed-sizes", 0);
 }
 
+/* Depth and stencil are blitted apart, upside down and magnified, and each leaves the other alone. */
+static void
+blit_depth_stencil(void)
+{
+   const GLuint image = new_texture(GL_TEXTURE_2D, GL_NEAREST);
+   uint32_t pixels[6][12];
+
+   for (int i = 0; i < 6 * 12; i++)
+      pixels[i / 12][i % 12] = random_word();
+
+   glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH24_STENCIL8, 12, 6, 0, GL_DEPTH_STENCIL,
+                GL_UNSIGNED_INT_24_8, pixels);
+
+   const GLuint source = new_framebuffer(0, image);
+
+   glFramebufferTexture2D(GL_FRAMEBUFFER, GL_STENCIL_ATTACHMENT, GL_TEXTURE_2D, image, 0);
+   glDrawBuffer(GL_NONE);
+   glReadBuffer(GL_NONE);
+   bind_main_target();
+   glBindFramebuffer(GL_READ_FRAMEBUFFER, source);
+   glBlitFramebuffer(0, 0, 12, 6, 0, HEIGHT, WIDTH, 0, GL_STENCIL_BUFFER_BIT, GL_NEAREST);
+   glBlitFramebuffer(0, 0, 12, 6, WIDTH, 0, 0, HEIGHT, GL_DEPTH_BUFFER_BIT, GL_NEAREST);
+   bind_main_target();
+
+   glEnable(GL_DEPTH_TEST);
+   glEnable(GL_STENCIL_TEST);
+   glStencilFunc(GL_LESS, 0x60, 0xff);
+   draw_rect(WHOLE, 0.375f, GREEN);
+
+   for_each_pixel (x, y) {
+      if ((pixels[5 - y / 7][x / 7] & 0xff) > 0x60 && pixels[y / 7][11 - x / 7] > 0x60000000)
+         expected[y][x].colour = GREEN;
+   }
+   check("raster-blit-depth-stencil", 0);
+}
+
 const struct test_case raster_cases[] = {
    {"raster-clip-planes", clip_planes},
    {"raster-polygon-stipple", polygon_stipple},
@@ -216,5 +252,6 @@ const struct test_case raster_cases[] = {
    {"raster-smooth", smooth},
    {"raster-logic-ops", logic_ops},
    {"raster-mixed-sizes", mixed_sizes},
+   {"raster-blit-depth-stencil", blit_depth_stencil},
    {0},
 };
