@@ -5,7 +5,6 @@
 BOARD ?= ecpix5
 SOC_MHZ ?= 75
 MODE ?= 800x600
-BOARD_SEED ?= 1
 PIXEL_KHZ := $(if $(filter 640x480,$(MODE)),25175,$(if $(filter 1280x720,$(MODE)),74250,40000))
 
 BOARDS := $(patsubst boards/%/board.py,%,$(wildcard boards/*/board.py))
@@ -97,11 +96,11 @@ build/%/netlist.json: $(board_sources) $(wildcard gateware/*/*.sv gateware/spec/
 board_clocks := *=$(SOC_MHZ) *gpu*=$(CLOCK_MHZ) *pix*=$(PIXEL_KHZ)e-3 *pix5x*=$(PIXEL_KHZ)e-3
 
 # $(call lay_out,DEVICE-OPTIONS). The reports outlive a miss, to show where it is.
-lay_out = scripts/place-and-route $(@D) $(BOARD_SEED) '$(board_clocks)' $1 \
+lay_out = scripts/place-and-route $(@D) $(LAYOUT_SEED) '$(board_clocks)' $1 \
 	--package $$(<$(@D)/package) --json $< --lpf $(@D)/board.lpf --timing-allow-fail \
 	--report $@ --log $(@:.json=.log) --quiet
 
-build/%/report.json: build/%/netlist.json $(LAYOUT_TOOLS) $(wildcard tools/layout/*.py)
+build/%/report.json: build/%/netlist.json $(LAYOUT_INPUTS)
 	$(call say,NEXTPNR)
 	$(Q)rm -f $(@D)/board.bit
 	$(Q)$(call lay_out,--um5g-85k --textcfg $(@D)/board.config)

@@ -32,8 +32,10 @@ objects = $(patsubst %,build/obj/%.o,$(basename $1))
 # The bare-metal host, for programs that drive a GPU without Linux.
 HOST_OBJECTS := $(call objects,$(wildcard tools/host/*.c))
 
-# What scripts/place-and-route runs.
+# What scripts/place-and-route runs, and all that a layout depends on beside its design.
+LAYOUT_SEED ?= 1
 LAYOUT_TOOLS := build/bin/tessera-place build/bin/tessera-route
+LAYOUT_INPUTS := $(LAYOUT_TOOLS) $(wildcard tools/layout/*.py) scripts/place-and-route build/gen/layout.seed
 
 # The engine's clock: the one that `make fit` is held to.
 CLOCK_MHZ := $(file <gateware/clock.mhz)

@@ -3,7 +3,6 @@
 # Places and routes the GPU alone, in the configuration that is simulated.
 
 FIT_DIR ?= build/fit
-FIT_SEED ?= 1
 FIT_SOURCES := $(wildcard gateware/*/*.sv) $(SPEC_OUTPUTS)
 
 .PHONY: fit
@@ -15,12 +14,12 @@ $(FIT_DIR)/netlist.json: $(FIT_SOURCES) scripts/synth | gen yosys
 	$(Q)SYNTH_DIR=$(@D) scripts/synth tsr_fit
 
 # $(call fit_as,DEVICE-OPTIONS)
-fit_as = scripts/place-and-route $(@D) $(FIT_SEED) '*=$(CLOCK_MHZ)' $1 --package CABGA554 \
+fit_as = scripts/place-and-route $(@D) $(LAYOUT_SEED) '*=$(CLOCK_MHZ)' $1 --package CABGA554 \
 	--json $(@D)/netlist.json --lpf gateware/fit/pins.lpf --freq $(CLOCK_MHZ) --timing-allow-fail \
 	--report $@ --log $(@:.json=.log) --quiet
 
 $(FIT_DIR)/report.json: $(FIT_DIR)/netlist.json gateware/fit/pins.lpf gateware/clock.mhz \
-		$(LAYOUT_TOOLS) $(wildcard tools/layout/*.py)
+		$(LAYOUT_INPUTS)
 	$(call say,NEXTPNR)
 	$(Q)$(call fit_as,--um5g-85k)
 

@@ -12,6 +12,10 @@ TESTS += tests/layout/run
 
 tests/layout/run: $(LAYOUT_TOOLS) | yosys
 
+build/gen/layout.seed: FORCE
+	@mkdir -p $(@D)
+	@echo $(LAYOUT_SEED) | cmp -s - $@ || echo $(LAYOUT_SEED) >$@
+
 # Nothing here makes a NaN, and saying so lets fminf and lrintf be one instruction each.
 $(call objects,$(filter-out %/design.c,$(wildcard tools/layout/*.c))): \
 	CFLAGS += -O3 -fno-math-errno -ffinite-math-only -fno-signed-zeros

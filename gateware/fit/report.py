@@ -20,8 +20,13 @@ def check(report: dict[str, Any], mhz: float) -> Iterator[tuple[bool, str]]:
     for cell, (name, limit) in BUDGET.items():
         used = report["utilization"][cell]["used"]
         yield used <= limit, f"{used:,} {name}, of {limit:,}"
-    for net, clock in sorted(report["fmax"].items()):
-        name = net.removeprefix("$glbnet$").partition("$")[0]
+    clocks = {
+        net.removeprefix("$glbnet$").partition("$")[0]: clock
+        for net, clock in report["fmax"].items()
+    }
+    if "clk_i" not in clocks:
+        yield False, "clk_i was not timed"
+    for name, clock in sorted(clocks.items()):
         achieved, wanted = clock["achieved"], mhz if name == "clk_i" else clock["constraint"]
         yield achieved >= wanted, f"{name} closes at {achieved:.1f} MHz, for {wanted:.1f}"
 

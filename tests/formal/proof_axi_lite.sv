@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 //
-// tsr_axi_lite gives each access one answer, of its own kind, and keeps the rule
-// of streams towards the bus and towards the engine.
+// tsr_axi_lite passes each access on as it came, gives it one answer of its own
+// kind, and keeps the rule of streams towards the bus and the engine.
 
 module proof_axi_lite (
     input logic        clk_i,
@@ -23,7 +23,8 @@ module proof_axi_lite (
   logic writing_q, reading_q;
   logic [1:0] bresp;
   logic [10:2] addr;
-  logic [31:0] rdata, wdata;
+  logic [11:2] addr_q;
+  logic [31:0] rdata, wdata, wdata_q;
 
   tsr_axi_lite u (
       .clk_i, .rst_i, .awvalid_i, .awready_o(awready), .awaddr_i, .wvalid_i, .wready_o(wready), .wdata_i,
@@ -43,6 +44,8 @@ module proof_axi_lite (
   always_ff @(posedge clk_i) begin
     writing_q <= !rst_i && (awvalid_i && awready || writing_q && !(bvalid && bready_i));
     reading_q <= !rst_i && (arvalid_i && arready || reading_q && !(rvalid && rready_i));
+    if (awvalid_i && awready) {addr_q, wdata_q} <= {awaddr_i, wdata_i};
+    if (arvalid_i && arready) addr_q <= araddr_i;
   end
 
   always_comb begin
@@ -50,6 +53,7 @@ module proof_axi_lite (
       assert ((awvalid_i && awready) == (wvalid_i && wready));
       assert (!(writing_q || reading_q) || !awready && !arready);
       assert ((!bvalid || writing_q) && (!rvalid || reading_q));
+      assert (!(engine_valid || display_valid) || {display_valid, addr} == addr_q && (!write || wdata == wdata_q));
       cover (bvalid && bresp == '0);
       cover (rvalid);
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 //
 // When tsr_axi_port says that it is idle, no burst is on the bus or on its way to
-// or from it, whenever abort_i came. During an abort it writes no byte, gives no
-// client an answer, and needs nothing from them to finish.
+// or from it, whenever abort_i came. During an abort it queues no more bytes, gives
+// no client an answer, and needs nothing from them to finish.
 
 module proof_drain
   import tsr_spec_pkg::*;

@@ -101,7 +101,7 @@ module proof_mmu
       end
       assert (!faulted_q || !out_valid && !in_ready);
       assert (!(asked_flush_q && in_ready) || flushed_q);
-      cover (out_valid && out.write && !sent_q.physical);
+      cover (out_valid && out.write && !sent_q.physical && sent_flushed_q && sent_q.burst.addr[31:12] == page_q);
       cover (fault == FaultReadOnly);
     end
   end

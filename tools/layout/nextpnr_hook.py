@@ -41,6 +41,11 @@ class Layout:
         for bel in ctx.getBels():
             at = ctx.getBelLocation(bel)
             self.bels[ctx.getBelType(bel), at.x, at.y].append(bel)
+        clocks = {cell.nets["CLK"] for cell in self.cells.values() if "CLK" in cell.nets}
+        for pattern, _, _ in self.clocks:
+            if not any(fnmatch(clock, pattern) for clock in clocks):
+                raise SystemExit(f"no clock matches {pattern}: there are {words(*sorted(clocks))}")
+
         self.bind_fixed()
         self.design = list(self.describe())
 
@@ -120,7 +125,8 @@ class Layout:
             tool = subprocess.run(command, cwd=self.folder, stdout=subprocess.PIPE, check=False)
             if tool.returncode:
                 raise SystemExit(f"{command[0]} failed")
-            result.write_bytes(heading + tool.stdout)
+            result.with_suffix(".new").write_bytes(heading + tool.stdout)
+            result.with_suffix(".new").replace(result)
         return result.read_text(encoding="utf-8").splitlines()[1:]
 
     def place(self) -> None:
@@ -150,6 +156,8 @@ class Layout:
                 source = self.ctx.getBelPinWire(cell.info.bel, port)
                 self.ctx.bindWire(source, net, PlaceStrength.STRENGTH_WEAK)
             for pip in line.split():
+                if not self.ctx.checkPipAvail(pip):
+                    raise SystemExit(f"{name} may not use {pip}")
                 self.ctx.bindPip(pip, net, PlaceStrength.STRENGTH_WEAK)
 
 

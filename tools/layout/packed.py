@@ -90,6 +90,10 @@ def read_cells(ctx: Any) -> dict[str, Cell]:
         params = {key: value for key, value in items(info.params) if not key.startswith("INIT")}
         if "OFX" in nets:
             raise SystemExit(f"{name} is a wide LUT: synthesise with -nowidelut")
+        if info.type == "ALU54B" or (info.type == "MULT18X18D" and "CLK0" in nets):
+            raise SystemExit(f"{name} uses more of a DSP block than a bare multiplier")
+        if info.type in PLANES and "BEL" in info.attrs:
+            raise SystemExit(f"{name} has a BEL attribute, which the placer cannot honour")
         cells[name] = Cell(info, info.type, params, nets)
     return cells
 

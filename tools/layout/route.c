@@ -49,7 +49,10 @@ main(int argc, char **argv)
    if (!negotiate(&design, &chip, wires, trees))
       errx(EXIT_FAILURE, "the design is too congested to route: try another seed");
 
+   int abandoned = 0;
+
    for (const struct tree *tree = trees; tree < &trees[design.net_count]; tree++) {
+      abandoned += tree->count == 0;
       for (int i = 1; i < tree->count; i++) {
          const struct branch *branch = &tree->branches[i];
 
@@ -58,5 +61,6 @@ main(int argc, char **argv)
       }
       putchar('\n');
    }
+   fprintf(stderr, "route: %d nets left to nextpnr\n", abandoned);
    return fclose(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
