@@ -121,6 +121,7 @@ static int tsr_counters_show(struct seq_file *m, void *data)
 	tsr_counters_read(tdev, counters);
 	tsr_counters_print(&p, counters);
 	drm_printf(&p, "display_underruns: %u\n", atomic_read(&tdev->display.underruns));
+	drm_printf(&p, "cpu_invalidations: %u\n", atomic_read(&tdev->invalidations));
 	return 0;
 }
 

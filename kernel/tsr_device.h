@@ -30,6 +30,7 @@
  * @wipe: Runs between the jobs of two files.
  * @display: The display engine.
  * @dump_limit: Limits how often a fault is dumped.
+ * @invalidations: How often a buffer has been dropped from the CPU's cache.
  * @usage: How many of each thing exist, for debugfs.
  * @usage.jobs: Jobs.
  * @usage.mappings: Buffers, once for each address space that they are in.
@@ -54,6 +55,7 @@ struct tsr_device {
 	struct tsr_display display;
 
 	struct ratelimit_state dump_limit;
+	atomic_t invalidations;
 	struct {
 		atomic_t jobs, mappings, pages;
 	} usage;

@@ -17,7 +17,6 @@
 
 #include <drm/drm_atomic_helper.h>
 #include <drm/drm_drv.h>
-#include <drm/drm_fbdev_shmem.h>
 #include <drm/drm_file.h>
 #include <drm/drm_ioctl.h>
 #include <drm/drm_managed.h>
@@ -262,7 +261,8 @@ int tsr_probe(struct device *dev, void __iomem *regs, int irq)
 		return ret;
 	}
 
-	drm_fbdev_shmem_setup(&tdev->drm, 32);
+	if (IS_ENABLED(CONFIG_DRM_FBDEV_EMULATION))
+		tsr_fbdev_setup(tdev);
 	return 0;
 }
 

@@ -52,6 +52,7 @@ void tsr_bo_invalidate(struct tsr_bo *bo)
 		return;
 
 	trace_tessera_bo_invalidate(obj->size);
+	atomic_inc(&to_tsr_device(obj->dev)->invalidations);
 	dma_sync_sgtable_for_cpu(obj->dev->dev, bo->base.sgt, DMA_BIDIRECTIONAL);
 }
 

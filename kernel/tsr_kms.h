@@ -92,6 +92,8 @@ int tsr_kms_init(struct tsr_device *tdev);
 int tsr_output_init(struct tsr_device *tdev);
 int tsr_kms_find_clock(struct tsr_device *tdev, int khz);
 
+void tsr_fbdev_setup(struct tsr_device *tdev);
+
 int tsr_planes_init(struct tsr_device *tdev);
 
 int tsr_crtc_init(struct tsr_device *tdev);

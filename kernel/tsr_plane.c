@@ -238,6 +238,42 @@ static const u64 tsr_modifiers[] = {
 	DRM_FORMAT_MOD_INVALID,
 };
 
+/*
+ * Later kernels make this property themselves, and user space now expects it. The
+ * primary plane flips asynchronously in all of its formats, and the cursor in none.
+ */
+static int tsr_planes_list_async_formats(struct tsr_display *display)
+{
+	static const struct drm_format_modifier_blob no_formats = {
+		.version = FORMAT_BLOB_CURRENT,
+		.formats_offset = sizeof(no_formats),
+		.modifiers_offset = sizeof(no_formats),
+	};
+	struct drm_device *drm = display->primary.dev;
+	struct drm_property_blob *none;
+	struct drm_property *property;
+	u64 all;
+	int ret;
+
+	ret = drm_object_property_get_default_value(&display->primary.base,
+						    drm->mode_config.modifiers_property, &all);
+	if (ret)
+		return ret;
+
+	none = drm_property_create_blob(drm, sizeof(no_formats), &no_formats);
+	if (IS_ERR(none))
+		return PTR_ERR(none);
+
+	property = drm_property_create(drm, DRM_MODE_PROP_IMMUTABLE | DRM_MODE_PROP_BLOB,
+				       "IN_FORMATS_ASYNC", 0);
+	if (!property)
+		return -ENOMEM;
+
+	drm_object_attach_property(&display->primary.base, property, all);
+	drm_object_attach_property(&display->cursor.base, property, none->base.id);
+	return 0;
+}
+
 int tsr_planes_init(struct tsr_device *tdev)
 {
 	struct tsr_display *display = &tdev->display;
@@ -266,5 +302,7 @@ int tsr_planes_init(struct tsr_device *tdev)
 		if (IS_ERR(display->cursor_copies[i]))
 			return PTR_ERR(display->cursor_copies[i]);
 	}
-	return drm_plane_create_zpos_immutable_property(&display->cursor, 1);
+
+	ret = drm_plane_create_zpos_immutable_property(&display->cursor, 1);
+	return ret ?: tsr_planes_list_async_formats(display);
 }

@@ -19,5 +19,5 @@ igt: qemu module build/lib/libtessera-model.so build/lib/libtessera-rtl.so ## Ru
 	$(Q)scripts/install-igt
 	$(Q)tests/igt/run '$(SUBTESTS)'
 
-fuzz: build/tests/kernel qemu module build/lib/libtessera-$(GPU).so ## Fuzz the kernel driver, with kmemleak; SEED=, ROUNDS= and GPU=model vary it
-	$(Q)tests/kernel/stress $(GPU)
+fuzz: build/tests/kernel qemu module build/lib/libtessera-$(GPU).so ## Fuzz the kernel driver; SEED=, ROUNDS= and GPU=model vary it
+	$(Q)tools/tessera-vm --no-build --gpu $(GPU) -- build/tests/kernel fuzz

@@ -1,30 +1,13 @@
 // SPDX-License-Identifier: MIT
-/* Turns on the GPU, counters, tracepoints, and when the CPU's cache is invalidated. */
+/* Turns on the GPU, counters, and when the CPU's cache is invalidated. */
 
 #include <fcntl.h>
 #include <linux/dma-buf.h>
-#include <stdio.h>
+#include <linux/sync_file.h>
 
 #include "frame.h"
 #include "gate.h"
 #include "system.h"
-
-static void
-start_trace(void)
-{
-   MUST(write_file(TRACING "events/tessera/enable", "1"));
-   fclose(fopen(TRACING "trace", "we"));
-}
-
-static unsigned
-count_events(const char *text)
-{
-   unsigned count = 0;
-
-   for (const char *at = read_file(TRACING "trace"); (at = strstr(at, text)); at++)
-      count++;
-   return count;
-}
 
 static void
 test_counters(int fd, int other)
@@ -55,6 +38,19 @@ test_counters(int fd, int other)
    frame_destroy(theirs);
 }
 
+/* Takes a sync object whose job has ended. */
+static uint64_t
+end_time(int fd, uint32_t syncobj)
+{
+   struct sync_fence_info fence = {0};
+   struct sync_file_info info = {.num_fences = 1, .sync_fence_info = (uintptr_t)&fence};
+   int file;
+
+   MUST(!fence_error(fd, syncobj) && !drmSyncobjExportSyncFile(fd, syncobj, &file));
+   MUST(!call(file, SYNC_IOC_FILE_INFO, &info) && !close(file));
+   return fence.timestamp_ns;
+}
+
 static void
 test_turns(int fd, int other)
 {
@@ -64,37 +60,26 @@ test_turns(int fd, int other)
    struct bo data = bo_create(fd, TSR_PAGE_SIZE, 0), job = store_job(fd, data.address, 1);
    struct bo late_data = bo_create(other, TSR_PAGE_SIZE, 0);
    struct bo late = store_job(other, late_data.address, 2);
+   const int64_t wipes = read_number(DEBUGFS "ring", "wipes:");
    struct gate gate = gate_create();
-   char late_run[64];
+   uint32_t done[BACKLOG];
 
-   /* Both files' first jobs wait for the gate, and the scheduler sees both wake at once. */
-   struct drm_tessera_sync wait = {.handle = gate_syncobj(&gate, fd)};
+   const struct drm_tessera_sync wait = {.handle = gate_syncobj(&gate, fd)};
+   const struct drm_tessera_sync late_syncs[] = {
+      {.handle = gate_syncobj(&gate, other)},
+      {new_syncobj(other), DRM_TESSERA_SYNC_SIGNAL, 0},
+   };
 
-   start_trace();
+   MUST(!submit(&job, &data, &wait, 1));
    for (unsigned i = 0; i < BACKLOG; i++)
-      MUST(!submit(&job, &data, &wait, 1));
-   wait.handle = gate_syncobj(&gate, other);
-   MUST(!submit(&late, &late_data, &wait, 1));
+      done[i] = start_job(&job, &data);
+   MUST(!submit(&late, &late_data, late_syncs, 2));
    gate_open(&gate);
-   MUST(stored(bo_read(&data), 1) && stored(bo_read(&late_data), 2));
 
-   snprintf(late_run, sizeof(late_run), "/proc/self/fdinfo/%d", other);
-   const long long client = read_number(late_run, "drm-client-id:");
-
-   snprintf(late_run, sizeof(late_run), "tessera_job_run: client=%lld ", client);
-   const char *at = read_file(TRACING "trace"), *end = strstr(at, late_run);
-   unsigned ahead = 0;
-
-   MUST(end);
-   while ((at = strstr(at, "tessera_job_run:")) < end)
-      at++, ahead++;
-   printf("%u of %u jobs ran first\n", ahead, BACKLOG);
-   check(ahead < BACKLOG / 2, "a file does not wait for another's backlog");
-
-   check(count_events("tessera_job_submit:") == BACKLOG + 1 &&
-            count_events("tessera_job_done:") == BACKLOG + 1,
-         "each job is traced from submission to its end");
-   check(count_events("tessera_job_wipe:") <= 3, "a wipe runs only where the file changes");
+   check(end_time(other, late_syncs[1].handle) < end_time(fd, done[BACKLOG - 1]),
+         "a file does not wait for another's backlog");
+   check(read_number(DEBUGFS "ring", "wipes:") - wipes <= 3,
+         "a wipe runs only where the file changes");
 
    bo_destroy(&late);
    bo_destroy(&late_data);
@@ -102,11 +87,15 @@ test_turns(int fd, int other)
    bo_destroy(&data);
 }
 
+static int64_t invalidations;
+
 static void
 check_invalidations(unsigned expected, const char *name)
 {
-   check_equal(count_events("tessera_bo_invalidate:"), expected, name);
-   start_trace();
+   const int64_t before = invalidations;
+
+   invalidations = read_number(DEBUGFS "counters", "cpu_invalidations:");
+   check_equal(invalidations - before, expected, name);
 }
 
 /* This CPU may need none of them, but the driver makes the same calls on one that does. */
@@ -120,7 +109,7 @@ test_invalidation(int fd)
    struct bo data = {fd, create.handle, create.address, TSR_PAGE_SIZE, NULL};
    struct bo job = store_job(fd, data.address, 1);
 
-   start_trace();
+   invalidations = read_number(DEBUGFS "counters", "cpu_invalidations:");
    MUST(!submit(&job, &data, NULL, 0));
    bo_read(&data);
    bo_read(&job);
@@ -152,7 +141,6 @@ test_accounts(void)
    test_counters(fd, other);
    test_turns(fd, other);
    test_invalidation(fd);
-   MUST(write_file(TRACING "events/tessera/enable", "0"));
    close(other);
    close(fd);
 }

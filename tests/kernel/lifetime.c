@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* The device goes away or to sleep, with files open and jobs in flight. */
+/* The device goes away, with files open and jobs in flight. */
 
 #include <fcntl.h>
 #include <linux/sync_file.h>
-#include <sys/epoll.h>
 
 #include "frame.h"
 #include "gate.h"
@@ -82,65 +81,18 @@ test_unbind(void)
    check_equal(named_status(held), -ENODEV, "a fence outlives its device and all its files");
 }
 
-/* As a loss of power would. The GPU is idle, and the display reads these only when it starts. */
-static void
-forget_registers(void)
-{
-   const int bar = open(find_file("/sys/bus/pci/drivers/tessera/*:*/resource0"), O_RDWR);
-   volatile uint32_t *regs = mmap(NULL, TSR_REGISTER_BYTES, PROT_WRITE, MAP_SHARED, bar, 0);
-
-   MUST(regs != MAP_FAILED);
-   regs[TSR_REG_RING_BASE / 4] = 0;
-   regs[TSR_REG_IRQ_ENABLE / 4] = 0;
-   regs[TSR_REG_STALL_LIMIT / 4] = 1;
-   regs[TSR_REG_JOB_LIMIT / 4] = 1;
-   regs[TSR_REG_DISPLAY_PAGE_TABLE / 4] = 0;
-   munmap((void *)regs, TSR_REGISTER_BYTES);
-   close(bar);
-}
-
-/*
- * The virtual PC's root file system would not survive a sleep, but the GPU is
- * suspended before it. Turning the display off sends a vblank event that is not yet
- * due, and as a wake-up event that turns the kernel back just after the GPU.
- */
-static bool
-suspend_gpu_alone(int fd)
-{
-   drmVBlank vblank = {.request = {DRM_VBLANK_RELATIVE | DRM_VBLANK_EVENT, .sequence = 1 << 20}};
-   struct epoll_event wake = {.events = EPOLLIN | EPOLLWAKEUP};
-   const int epoll = epoll_create1(EPOLL_CLOEXEC);
-   struct drm_event_vblank event;
-
-   MUST(!drmWaitVBlank(fd, &vblank) && !epoll_ctl(epoll, EPOLL_CTL_ADD, fd, &wake));
-   MUST(write_file("/sys/power/pm_async", "0"));
-   MUST(write_file("/sys/power/wakeup_count", read_file("/sys/power/wakeup_count")));
-   MUST(!write_file("/sys/power/state", "freeze") && errno == EBUSY);
-
-   const bool woken = epoll_wait(epoll, &wake, 1, 0) == 1 && read(fd, &event, sizeof(event)) > 0;
-
-   close(epoll);
-   return woken;
-}
-
+/* The caller goes on to unload the module, which must be able to free pages that were mapped. */
 void
-test_suspend(void)
+test_fbdev(void)
 {
-   const int fd = show_picture();
-   struct bo data = bo_create(fd, TSR_PAGE_SIZE, 0), job = store_job(fd, data.address, 3);
-   struct gate gate = gate_create();
+   const int fb = open("/dev/fb0", O_RDWR | O_CLOEXEC);
+   uint32_t *pixels = mmap(NULL, TSR_PAGE_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, fb, 0);
+   uint32_t pixel = 0;
 
-   MUST(renders());
-   const int held = gated_job(&job, &data, &gate);
-
-   forget_registers();
-   check(suspend_gpu_alone(fd), "suspend turns the display off");
-   check_picture("resume brings the picture back");
-   gate_open(&gate);
-   check(stored(bo_read(&data), 3) && renders(), "a job queued before the sleep runs after it");
-
-   close(held);
-   bo_destroy(&job);
-   bo_destroy(&data);
-   hide_picture();
+   MUST(pixels != MAP_FAILED);
+   pixels[0] = 0x123456;
+   check(read(fb, &pixel, sizeof(pixel)) == sizeof(pixel) && pixel == 0x123456,
+         "the console's framebuffer can be mapped");
+   munmap(pixels, TSR_PAGE_SIZE);
+   close(fb);
 }

@@ -28,7 +28,7 @@ find_file(const char *pattern)
 const char *
 read_file(const char *pattern)
 {
-   static char text[65536];
+   static char text[4096];
    const char *path = find_file(pattern);
    FILE *file = path ? fopen(path, "re") : NULL;
 

@@ -6,7 +6,6 @@
 #include <stdint.h>
 
 #define DEBUGFS "/sys/kernel/debug/dri/[0-9]/"
-#define TRACING "/sys/kernel/debug/tracing/"
 
 /* The first file that matches, in a buffer that the next call reuses. */
 const char *find_file(const char *pattern);
