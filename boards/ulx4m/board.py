@@ -17,7 +17,7 @@ def add_video(soc: Any) -> Any:
 BOARD = Board(
     title="ULX4M-LD",
     compatible="radiona,ulx4m-ld",
-    platform=radiona_ulx4m_ld_v2.Platform,
+    platform=lambda: radiona_ulx4m_ld_v2.Platform(toolchain="trellis"),
     oscillator="clk25",
     reset=lambda platform: platform.request("rst_n"),  # high when pressed, whatever its name
     dram=MT41K256M16,  # the lower half of a larger chip works the same
