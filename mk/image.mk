@@ -36,9 +36,14 @@ build/cross/tessera-kernel-tests: LDLIBS += -ldrm -lz
 build/cross/tessera-kernel-tests: $(call cross_objects,$(wildcard tests/kernel/*.c))
 	$(CROSS_LINK)
 
+# The board has no libGL, so only the OpenGL ES cases run there.
 $(call cross_objects,$(wildcard tests/gl/*.c)): | cross-mesa
+build/cross/gl-tests.o: $(call cross_objects,$(wildcard tests/gl/*.c))
+	$(call produce,LD,ld.lld-19 -r $^)
+	$(Q)llvm-objcopy-19 --wildcard --weaken-symbol='gl[A-Z]*' $@
+
 build/cross/tessera-gl-tests: LDLIBS += -lEGL -lGLESv2 -lgbm -lz
-build/cross/tessera-gl-tests: $(call cross_objects,$(wildcard tests/gl/*.c))
+build/cross/tessera-gl-tests: build/cross/gl-tests.o
 	$(CROSS_LINK)
 
 rootfs_base := cross-busybox cross-module build/cross/tessera-kernel-tests
@@ -67,6 +72,11 @@ build/%/sdcard.img: build/%/boot.bin $(rootfs_base) $(rootfs_gl)
 	$(call say,IMAGE)
 	$(Q)scripts/make-image $@ $< "$$EXTRA"
 	$(Q)printf %s "$$EXTRA" >$(@D)/extra.txt
+
+# The same without Mesa, for work on the kernel.
+build/%/sdcard-no-gl.img: build/%/boot.bin $(rootfs_base)
+	$(call say,IMAGE)
+	$(Q)scripts/make-image --no-gl $@ $< "$$EXTRA"
 
 image: build/$(BOARD)/sdcard.img ## Build build/BOARD/sdcard.img; EXTRA=DIR lays your files over its root
 

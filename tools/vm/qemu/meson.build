@@ -3,7 +3,7 @@
 # As a dependency of the source set, libpng would change the flags of all its files.
 system_ss.add(files('tessera-gpu.c'), cc.find_library('png16'))
 system_ss.add(when: 'CONFIG_PCI', if_true: files('tessera-pci.c'))
-specific_ss.add(when: 'CONFIG_RISCV32', if_true: files(
+specific_ss.add(when: 'TARGET_RISCV32', if_true: files(
   'board/litex-sdcard.c',
   'board/litex-soc.c',
   'board/litex-uart.c',

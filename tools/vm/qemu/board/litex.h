@@ -10,11 +10,11 @@
 
 #define TYPE_TESSERA_SYSBUS "tessera"
 
-/* The MemoryRegionOps of LiteX registers, which are all words. */
+/* The MemoryRegionOps of LiteX registers. They are words, of which OpenSBI uses the low byte. */
 #define LITEX_CSR_OPS(read_function, write_function)                                               \
    {                                                                                               \
       .read = (read_function),                                                                     \
       .write = (write_function),                                                                   \
       .endianness = DEVICE_LITTLE_ENDIAN,                                                          \
-      .valid = {.min_access_size = 4, .max_access_size = 4},                                       \
+      .valid = {.min_access_size = 1, .max_access_size = 4},                                       \
    }
