@@ -134,7 +134,9 @@ simplify(nir_builder *b, nir_alu_instr *alu, const struct tsr_range *table)
 
    if (result.min == result.max)
       return nir_imm_int(b, result.min);
-   if (result.low == result.high && !result.nan)
+
+   /* A select may be of integers, and two of those can be equal as floats. */
+   if (result.low == result.high && !result.nan && alu->op != nir_op_bcsel)
       return nir_imm_float(b, result.low);
    if (info->num_inputs > 2)
       return NULL;

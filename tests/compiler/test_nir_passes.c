@@ -176,6 +176,11 @@ test_ranges(void)
                 "fsin_amd fmax out", "fsin_amd fsat out");
 
    begin();
+   t = nir_flt(b, x, y);
+   expect_range("0 and -0 may be integers", nir_bcsel(b, t, number(0), number(-0.0f)),
+                "flt bcsel out", NULL);
+
+   begin();
    b->exact = true;
    expect_range("exact arithmetic stays", nir_fsat(b, nir_ffract(b, x)), "ffract fsat out", NULL);
 
