@@ -3,6 +3,7 @@
 
 import argparse
 import csv
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -31,7 +32,10 @@ def find_programs(folders: list[str]) -> list[str]:
 def compile_all(cc: Path, programs: list[str], flags: str = "") -> str:
     """Programs that do not compile have no rows: piglit has some that must not."""
     command = [str(cc), "--stats", f"--debug={flags}", *programs]
-    result = subprocess.run(command, capture_output=True, text=True, errors="replace")
+
+    # Validating NIR is half of the time, and once for each program is enough.
+    env = os.environ | ({"NIR_DEBUG": "novalidate"} if flags else {})
+    result = subprocess.run(command, env=env, capture_output=True, text=True, errors="replace")
     if result.returncode not in (0, 1):
         sys.exit(f"{result.stderr[-2000:]}\n{cc} failed with status {result.returncode}")
     return result.stdout
