@@ -228,9 +228,8 @@ main(int argc, char **argv)
    } groups[] = {
       {"ioctls", test_ioctls},     {"jobs", test_jobs},         {"sharing", test_sharing},
       {"recovery", test_recovery}, {"kms", test_kms},           {"unbind", test_unbind},
-      {"fbdev", test_fbdev},   {"accounts", test_accounts}, {"isolation", test_isolation},
-      {"crowd", test_crowd},       {"fuzz", test_fuzz},
-      {"dump", test_dump},
+      {"fbdev", test_fbdev},       {"accounts", test_accounts}, {"isolation", test_isolation},
+      {"crowd", test_crowd},       {"fuzz", test_fuzz},         {"dump", test_dump},
    };
 
    setlinebuf(stdout);
