@@ -325,10 +325,10 @@ mipmaps(void)
 
          for (int corner = 0; corner < 8; corner++) {
             const int x = i % 22 * 2 + corner % 2, y = i / 22 * 2 + corner / 2 % 2;
+            const int texel = (corner / 4 * 20 + y) * 44 + x;
 
             for (int byte = 0; byte < kinds[k].size; byte++)
-               mean[byte] +=
-                  bytes[((corner / 4 * 20 + y) * 44 + x) * kinds[k].size + byte] / 2040.0;
+               mean[byte] += bytes[texel * kinds[k].size + byte] / (8 * 255.0);
          }
 
          const double grey = kinds[k].colour < 0 ? 0 : mean[kinds[k].colour];
