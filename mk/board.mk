@@ -93,7 +93,8 @@ build/%/netlist.json: $(board_sources) $(wildcard gateware/*/*.sv gateware/spec/
 	$(call say,YOSYS)
 	$(Q)SYNTH_DIR=$(@D) SYNTH_READ='$(call read_board,$(@D))' scripts/synth board
 
-board_clocks := *=$(SOC_MHZ) *gpu*=$(CLOCK_MHZ) *pix*=$(PIXEL_KHZ)e-3 *pix5x*=$(PIXEL_KHZ)e-3
+# The nets are named after their PLLs, in the order that boards/soc/clocks.py makes them.
+board_clocks := *=$(SOC_MHZ) *pll1_clkout=$(CLOCK_MHZ) *pll2_clkout*=$(PIXEL_KHZ)e-3
 
 # $(call lay_out,DEVICE-OPTIONS). The reports outlive a miss, to show where it is.
 lay_out = scripts/place-and-route $(@D) $(LAYOUT_SEED) '$(board_clocks)' $1 \
