@@ -32,8 +32,8 @@ CROSS_LINK = $(call produce,LD,$(CROSS_CC) $(filter %.o,$^) $(LDLIBS))
 build/obj/cross/%.o: %.c image/sdk/cpu.flags | gen cross-libdrm cross-zlib
 	$(call produce,CC,$(CROSS_CC) $(CPPFLAGS:-I/usr/%=-I=/usr/%) $(CFLAGS) $(DEPFLAGS) -c $<)
 
-build/cross/tessera-kernel-tests: LDLIBS += -ldrm -lz
-build/cross/tessera-kernel-tests: $(call cross_objects,$(wildcard tests/kernel/*.c))
+build/cross/kernel-tests: LDLIBS += -ldrm -lz
+build/cross/kernel-tests: $(call cross_objects,$(wildcard tests/kernel/*.c))
 	$(CROSS_LINK)
 
 # The board has no libGL, so only the OpenGL ES cases run there.
@@ -42,12 +42,12 @@ build/cross/gl-tests.o: $(call cross_objects,$(wildcard tests/gl/*.c))
 	$(call produce,LD,ld.lld-19 -r $^)
 	$(Q)llvm-objcopy-19 --wildcard --weaken-symbol='gl[A-Z]*' $@
 
-build/cross/tessera-gl-tests: LDLIBS += -lEGL -lGLESv2 -lgbm -lz
-build/cross/tessera-gl-tests: build/cross/gl-tests.o
+build/cross/gl-tests: LDLIBS += -lEGL -lGLESv2 -lgbm -lz
+build/cross/gl-tests: build/cross/gl-tests.o
 	$(CROSS_LINK)
 
-rootfs_base := cross-busybox cross-module build/cross/tessera-kernel-tests
-rootfs_gl := cross-kmscube cross-glmark2 build/cross/tessera-gl-tests
+rootfs_base := cross-busybox cross-module build/cross/kernel-tests
+rootfs_gl := cross-kmscube cross-glmark2 build/cross/gl-tests
 
 # A root file system without Mesa, for simulations that preload the DRAM.
 build/cross/initramfs.cpio: $(rootfs_base)
