@@ -6,9 +6,8 @@ soc_sim := build/soc-sim
 soc_archive := build/verilated/soc/libVsoc.a
 soc_sim_objects := $(call objects,$(wildcard boards/sim/*.c boards/sim/*.cpp))
 
-pixel_khz := $(if $(filter 640x480,$(MODE)),25175,$(if $(filter 1280x720,$(MODE)),74250,40000))
 soc_sim_flags := -Itools/rtl -DSIM_SOC_MHZ=$(SOC_MHZ) -DSIM_GPU_MHZ=$(CLOCK_MHZ) \
-	-DSIM_PIXEL_KHZ=$(pixel_khz)
+	-DSIM_PIXEL_KHZ=$(PIXEL_KHZ)
 LINT_CPPFLAGS += $(soc_sim_flags)
 
 # LiteX names the ROM's contents by a relative path.
@@ -32,3 +31,22 @@ build/bin/tessera-soc-sim: private LDLIBS += build/verilated/soc/libverilated.a 
 build/bin/tessera-soc-sim: $(soc_sim_objects) build/obj/tools/rtl/engine.o $(soc_archive) \
 		build/verilated/engine/libVengine.a | build/ecpix5/board_rom.init
 	$(LINK)
+
+.PHONY: soc-sim
+
+build/tests/soc/payload.elf: tests/soc/payload.c tests/soc/payload.ld build/ecpix5/rom.elf
+	$(call produce,LD,$(BARE_CC) -Wall -Werror $(call rom_includes,build/ecpix5) $(BARE_LINK) \
+		-T tests/soc/payload.ld $< boards/rom/library.c \
+		$(litex_software)/liblitesdcard/sdcard.c)
+
+soc-sim: build/bin/tessera-soc-sim build/bin/tessera-bringup build/bin/tessera-replay $(CAPTURE) \
+		build/lib/libtessera-rtl.so build/tests/soc/payload.bin build/ecpix5/board.dtb
+soc-sim: ## Boot the ECPIX-5's SoC under Verilator, and bring it up; CAPTURE= replaces kmscube
+	$(Q)CAPTURE=$(CAPTURE) TEST_TIMEOUT=7200 tests/run tests/soc/boot tests/soc/frame
+
+TESTS += tests/soc/quick
+tests/soc/quick: | $(BOARDS:%=build/%/board.dtb) build/bin/tessera-bringup linux dtschema
+
+.PHONY: dtschema
+dtschema: python
+	$(Q)scripts/install-dtschema

@@ -63,7 +63,6 @@ def device_tree(soc: System) -> str:
 			hart: interrupt-controller {{
 				compatible = "riscv,cpu-intc";
 				interrupt-controller;
-				#address-cells = <0>;
 				#interrupt-cells = <1>;
 			}};
 		}};
