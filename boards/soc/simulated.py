@@ -10,7 +10,7 @@ from typing import Any
 
 from litedram.phy import ECP5DDRPHY
 from litex.build.generic_platform import GenericPlatform, Pins, Subsignal
-from litex.build.io import DDROutput
+from litex.build.io import DDROutput, SDROutput
 from litex.gen import LiteXModule
 from migen import Cat, ClockDomain, ClockSignal, If, Instance, Module, Signal
 from system import System
@@ -91,6 +91,18 @@ class ForwardedClock:
         return module
 
 
+class PinRegister:
+    """LiteX's generic register puts every pin on the first clock that it meets."""
+
+    @staticmethod
+    def lower(special: Any) -> Module:
+        module = Module()
+        module.specials += Instance(
+            "tsr_pin_register", i_clk_i=special.clk, i_d_i=special.i, o_q_o=special.o
+        )
+        return module
+
+
 class SimulatedSystem(System):
     def add_phys(self) -> None:
         if self.board.tmds:
@@ -102,7 +114,7 @@ class SimulatedSystem(System):
         self.add_uart(uart_name="sim", uart_pads=ports(platform, "bytes", SERIAL))
 
     def convert(self, fragment: Any, name: str) -> Any:
-        overrides = {DDROutput: ForwardedClock}
+        overrides = {DDROutput: ForwardedClock, SDROutput: PinRegister}
         return GenericPlatform.get_verilog(
             self.platform, fragment, name=name, special_overrides=overrides, regular_comb=False
         )
