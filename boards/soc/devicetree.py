@@ -42,7 +42,7 @@ def device_tree(soc: System) -> str:
 
 	chosen {{
 		stdout-path = "serial0:{BAUD}";
-		bootargs = "console=tty0 console=liteuart root=/dev/mmcblk0p2 rootwait";
+		bootargs = "console=tty0 console=liteuart0 root=/dev/mmcblk0p2 rootwait";
 	}};
 
 	cpus {{
