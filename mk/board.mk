@@ -51,7 +51,7 @@ cpu: python
 
 # Bring-up.
 
-bringup_includes := -Iboards/rom -Iboards/bringup -Itools/capture -Itools/replay
+bringup_includes := -iquote boards/rom -iquote boards/bringup -Itools/capture -Itools/replay
 LINT_CPPFLAGS += $(bringup_includes)
 build/obj/boards/bringup/%.o build/obj/tests/soc/%.o: CPPFLAGS += $(bringup_includes)
 
