@@ -46,7 +46,9 @@ boot() {
 		machine=(-smp '2,sockets=2')
 	fi
 
-	"$qemu" -machine pc,hpet=off,i8042=off,smm=off -accel tcg -cpu Nehalem,+rdrand -m 1G "${machine[@]}" \
+	# With a thread for each processor, QEMU 10.0 sometimes aborts in iotlb_to_section.
+	"$qemu" -machine pc,hpet=off,i8042=off,smm=off -accel tcg,thread=single -cpu Nehalem,+rdrand \
+		-m 1G "${machine[@]}" \
 		-nodefaults -display none -no-reboot -L /usr/share/seabios -L /usr/share/qemu \
 		-kernel "$kernel" -append "$cmdline $append init=/bin/busybox -- sh $job/init $job" \
 		-chardev "file,id=dmesg,path=${dmesg//,/,,}" -serial chardev:dmesg \
