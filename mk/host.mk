@@ -15,3 +15,8 @@ build/lib/libtessera-sim.so: $(SIM_OBJECTS) $(HOST_OBJECTS)
 .PHONY: sim-rtl sim-model sim-softpipe
 sim-rtl sim-model: sim-%: mesa build/lib/libtessera-sim.so build/lib/libtessera-%.so
 sim-softpipe: mesa
+
+TESTS += build/tests/sim/compare
+build/tests/sim/compare: $(call objects,tests/sim/compare.c tools/sim/tsr_sim_job.c) $(HOST_OBJECTS) \
+		| build/lib/libtessera-model.so
+	$(LINK)

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: MIT
 /*
- * The ioctls of a render node. A job runs inside its SUBMIT, so every fence
- * that exists has signalled and nothing is ever waited for. Sharing (PRIME, sync
- * files) and timelines need the real driver, and are refused.
+ * The ioctls of a render node. A job runs inside its SUBMIT or, if the device
+ * defers it, inside the first call that waits for it, which shows up a driver
+ * that should have waited and did not. Sharing (PRIME, sync files) and timelines
+ * need the real driver, and are refused.
  */
 
 #include "tsr_sim_file.h"
@@ -16,6 +17,10 @@
 #define GIB           (1u << 30)
 #define COMMAND_BYTES TSR_CMD_RUN_BYTES
 #define MAX_HANDLES   (1u << 18)
+#define QUEUE_LENGTH  16
+
+/* A program that asks this often whether a buffer is idle is waiting for it. */
+#define MAX_POLLS 1000
 
 /* Buffers and sync objects draw their handles from one table. */
 struct object {
@@ -25,38 +30,40 @@ struct object {
       SYNCOBJ
    } kind;
    bool signalled;
-   struct tsr_host_buffer buffer;
-   uint32_t address, flags;
-   uint32_t listed; /* the last submission to list it */
+   struct tsr_sim_buffer buffer;
+   uint32_t listed;               /* the last submission to list it */
+   uint32_t last_use, last_write; /* jobs, counted from 1 */
 };
 
 struct tsr_sim_file {
-   struct tsr_host_gpu *gpu;
+   const struct tsr_sim_device *device;
    struct tsr_host_space *space;
    struct tsr_host_heap addresses;
-   FILE *counters;
    uint32_t submissions, faults;
+
+   struct tsr_sim_job *queue[QUEUE_LENGTH];
+   uint32_t queued, ended;
+   unsigned polls; /* since the last job was queued */
 
    struct tsr_host_heap handles;
    struct object objects[MAX_HANDLES];
 };
 
 struct tsr_sim_file *
-tsr_sim_file_create(struct tsr_host_gpu *gpu, FILE *counters)
+tsr_sim_file_create(const struct tsr_sim_device *device)
 {
    struct tsr_sim_file *file = calloc(1, sizeof(*file));
 
    if (!file)
       return NULL;
 
-   file->space = tsr_host_space_create(gpu);
+   file->space = tsr_host_space_create(device->gpu);
    if (!file->space) {
       free(file);
       return NULL;
    }
 
-   file->gpu = gpu;
-   file->counters = counters;
+   file->device = device;
    tsr_host_heap_give(&file->handles, 1, MAX_HANDLES - 1);
    for (uint32_t i = 0; i < 4; i++)
       tsr_host_heap_give(&file->addresses, i * GIB + (1u << 20), GIB - (2u << 20));
@@ -81,15 +88,26 @@ add_handle(struct tsr_sim_file *file, const struct object *object, uint32_t *han
    return 0;
 }
 
+static void
+run_jobs(struct tsr_sim_file *file, uint32_t last)
+{
+   while (file->ended < last) {
+      struct tsr_sim_job *job = file->queue[file->ended++ % QUEUE_LENGTH];
+
+      file->faults += !tsr_sim_run_job(file->device, file->space, job);
+      free(job);
+   }
+}
+
 /* As in the kernel, an unmapped page follows each buffer. */
 static void
-release_buffer(struct tsr_sim_file *file, const struct object *bo)
+release_buffer(struct tsr_sim_file *file, const struct tsr_sim_buffer *bo)
 {
    if (bo->address) {
-      tsr_host_unmap(file->space, bo->address, bo->buffer.size);
-      tsr_host_heap_give(&file->addresses, bo->address, bo->buffer.size + TSR_PAGE_SIZE);
+      tsr_host_unmap(file->space, bo->address, bo->memory.size);
+      tsr_host_heap_give(&file->addresses, bo->address, bo->memory.size + TSR_PAGE_SIZE);
    }
-   tsr_host_free(file->gpu, &bo->buffer);
+   tsr_host_free(file->device->gpu, &bo->memory);
 }
 
 static int
@@ -99,8 +117,10 @@ close_handle(struct tsr_sim_file *file, uint32_t handle, unsigned kind)
 
    if (!object)
       return -EINVAL;
-   if (kind == BUFFER)
-      release_buffer(file, object);
+   if (kind == BUFFER) {
+      run_jobs(file, object->last_use);
+      release_buffer(file, &object->buffer);
+   }
    object->kind = FREE;
    tsr_host_heap_give(&file->handles, handle, 1);
    return 0;
@@ -143,7 +163,7 @@ get_param(struct tsr_sim_file *file, struct drm_tessera_get_param *args)
 
    switch (args->param) {
    case DRM_TESSERA_PARAM_ID:
-      args->value = tsr_host_read(file->gpu, TSR_REG_ID);
+      args->value = tsr_host_read(file->device->gpu, TSR_REG_ID);
       return 0;
    case DRM_TESSERA_PARAM_FAULTS:
       args->value = file->faults;
@@ -156,24 +176,24 @@ get_param(struct tsr_sim_file *file, struct drm_tessera_get_param *args)
 static int
 bo_create(struct tsr_sim_file *file, struct drm_tessera_bo_create *args)
 {
-   struct object bo = {.kind = BUFFER, .flags = args->flags};
+   struct tsr_sim_buffer bo = {.flags = args->flags};
    const unsigned access = tsr_host_bo_access(args->flags);
 
    if (!args->size || args->size > DRM_TESSERA_MAX_BO_SIZE ||
        args->flags & ~(DRM_TESSERA_BO_EXECUTE | DRM_TESSERA_BO_READ_ONLY))
       return -EINVAL;
-   if (!tsr_host_alloc(file->gpu, args->size, &bo.buffer))
+   if (!tsr_host_alloc(file->device->gpu, args->size, &bo.memory))
       return -ENOMEM;
 
-   bo.address = tsr_host_heap_take(&file->addresses, bo.buffer.size + TSR_PAGE_SIZE);
-   if (!bo.address || !tsr_host_map(file->space, bo.address, &bo.buffer, access) ||
-       add_handle(file, &bo, &args->handle)) {
+   bo.address = tsr_host_heap_take(&file->addresses, bo.memory.size + TSR_PAGE_SIZE);
+   if (!bo.address || !tsr_host_map(file->space, bo.address, &bo.memory, access) ||
+       add_handle(file, &(struct object){.kind = BUFFER, .buffer = bo}, &args->handle)) {
       release_buffer(file, &bo);
       return -ENOMEM;
    }
 
    args->address = bo.address;
-   args->mmap_offset = bo.buffer.bus;
+   args->mmap_offset = bo.memory.bus;
    return 0;
 }
 
@@ -184,19 +204,30 @@ bo_info(struct tsr_sim_file *file, struct drm_tessera_bo_info *args)
 
    if (!bo)
       return -ENOENT;
-   args->flags = bo->flags;
-   args->size = bo->buffer.size;
-   args->address = bo->address;
-   args->mmap_offset = bo->buffer.bus;
+   args->flags = bo->buffer.flags;
+   args->size = bo->buffer.memory.size;
+   args->address = bo->buffer.address;
+   args->mmap_offset = bo->buffer.memory.bus;
    return 0;
 }
 
 static int
 bo_wait(struct tsr_sim_file *file, const struct drm_tessera_bo_wait *args)
 {
+   const struct object *bo = lookup(file, args->handle, BUFFER);
+
    if (args->flags & ~DRM_TESSERA_WAIT_READERS)
       return -EINVAL;
-   return lookup(file, args->handle, BUFFER) ? 0 : -ENOENT;
+   if (!bo)
+      return -ENOENT;
+
+   const uint32_t job = args->flags ? bo->last_use : bo->last_write;
+
+   if (job > file->ended && !args->timeout_ns && ++file->polls < MAX_POLLS)
+      return -ETIME;
+
+   run_jobs(file, job);
+   return 0;
 }
 
 static const void *
@@ -271,35 +302,33 @@ check_syncs(struct tsr_sim_file *file, const struct drm_tessera_submit *args)
    return 0;
 }
 
-void
-tsr_sim_print_counter_names(FILE *out)
+static int
+queue_job(struct tsr_sim_file *file, const struct drm_tessera_submit *args)
 {
-   for (unsigned i = 0; i < TSR_HOST_COUNTERS; i++) {
-      if (tsr_host_counter_name(i)) {
-         fputs(i ? "\t" : "", out);
-         tsr_host_print_counter_name(out, i);
-      }
-   }
-   fputc('\n', out);
-}
+   struct tsr_sim_job *job = malloc(sizeof(*job) + args->bo_count * sizeof(job->buffers[0]));
 
-static void
-run_job(struct tsr_sim_file *file, uint32_t commands, uint32_t size)
-{
-   struct tsr_host_result result;
+   if (!job)
+      return -ENOMEM;
 
-   if (!tsr_host_run(file->space, commands, size, &result)) {
-      tsr_host_print_fault(stderr, &result);
-      file->faults++;
+   *job = (struct tsr_sim_job){args->commands, args->size, args->bo_count};
+   file->queue[file->queued++ % QUEUE_LENGTH] = job;
+   file->polls = 0;
+
+   for (uint32_t i = 0; i < args->bo_count; i++) {
+      const struct drm_tessera_submit_bo *use = element(args->bos, args->bo_stride, i);
+      struct object *bo = &file->objects[use->handle];
+
+      job->buffers[i] = bo->buffer;
+      bo->last_use = file->queued;
+      if (use->flags & DRM_TESSERA_SUBMIT_BO_WRITE)
+         bo->last_write = file->queued;
    }
 
-   if (!file->counters)
-      return;
-   for (unsigned i = 0; i < TSR_HOST_COUNTERS; i++) {
-      if (tsr_host_counter_name(i))
-         fprintf(file->counters, "%s%u", i ? "\t" : "", result.counters[i]);
-   }
-   fputc('\n', file->counters);
+   if (!file->device->defer)
+      run_jobs(file, file->queued);
+   else if (file->queued - file->ended == QUEUE_LENGTH)
+      run_jobs(file, file->ended + 1);
+   return 0;
 }
 
 static int
@@ -313,11 +342,10 @@ submit(struct tsr_sim_file *file, const struct drm_tessera_submit *args)
 
    if (!error)
       error = check_syncs(file, args);
+   if (!error && args->size)
+      error = queue_job(file, args);
    if (error)
       return error;
-
-   if (args->size)
-      run_job(file, args->commands, args->size);
 
    for (uint32_t i = 0; i < args->sync_count; i++) {
       const struct drm_tessera_sync *sync = element(args->syncs, args->sync_stride, i);
@@ -351,6 +379,7 @@ syncobj_wait(struct tsr_sim_file *file, struct drm_syncobj_wait *args)
       if (!syncobj->signalled)
          return -EINVAL;
    }
+   run_jobs(file, file->queued);
    args->first_signaled = 0;
    return 0;
 }

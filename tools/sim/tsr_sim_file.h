@@ -2,14 +2,11 @@
 /* An open render node, as the kernel driver would keep it. */
 #pragma once
 
-#include "tsr_host_gpu.h"
+#include "tsr_sim_job.h"
 
 struct tsr_sim_file;
 
-/* If `counters` is not NULL, each job adds a line to it. */
-struct tsr_sim_file *tsr_sim_file_create(struct tsr_host_gpu *gpu, FILE *counters);
+struct tsr_sim_file *tsr_sim_file_create(const struct tsr_sim_device *device);
 
 /* Returns 0 or a negative errno. */
 int tsr_sim_file_ioctl(struct tsr_sim_file *file, unsigned long request, void *arg);
-
-void tsr_sim_print_counter_names(FILE *out);

@@ -9,7 +9,7 @@
  * and there we keep its number. close() goes unseen, so what a program leaves
  * allocated in a file lasts until it exits.
  *
- * TESSERA_SIM_GPU names the GPU, and TESSERA_SIM_COUNTERS a file for its counters.
+ * The variables TESSERA_SIM_* hold the options of tools/tessera-sim.
  */
 
 #include <dlfcn.h>
@@ -27,16 +27,25 @@
 #define PUBLIC __attribute__((visibility("default")))
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct tsr_host_gpu *_Atomic gpu;
+static _Atomic bool started;
+static struct tsr_sim_device sim;
 static struct stat node;
-static FILE *counters;
 static struct tsr_sim_file **files;
 static size_t file_count;
 
-static void
+static const char *
+setting(const char *name)
+{
+   const char *text = getenv(name);
+
+   return text && *text ? text : NULL;
+}
+
+static FILE *
 open_counters(const char *path)
 {
-   counters = fopen(path, "ae");
+   FILE *counters = fopen(path, "ae");
+
    if (!counters) {
       fprintf(stderr, "tessera: cannot write %s: %s\n", path, strerror(errno));
       exit(EXIT_FAILURE);
@@ -44,21 +53,31 @@ open_counters(const char *path)
    setlinebuf(counters);
    if (ftell(counters) == 0)
       tsr_sim_print_counter_names(counters);
+   return counters;
+}
+
+static struct tsr_host_gpu *
+open_gpu(const char *name)
+{
+   struct tsr_host_gpu *gpu = tsr_host_open(name);
+
+   if (!gpu)
+      exit(EXIT_FAILURE);
+   return gpu;
 }
 
 /* Put off until first use, since shells and other helpers inherit this library too. */
 static void
 start(void)
 {
-   const char *name = getenv("TESSERA_SIM_GPU"), *path = getenv("TESSERA_SIM_COUNTERS");
-   struct tsr_host_gpu *opened = tsr_host_open(name ? name : "rtl");
+   const char *name = setting("TESSERA_SIM_GPU"), *path = setting("TESSERA_SIM_COUNTERS");
 
-   if (!opened)
-      exit(EXIT_FAILURE);
-   if (path && *path)
-      open_counters(path);
-   fstat(tsr_host_ram_fd(opened), &node);
-   gpu = opened;
+   sim.gpu = open_gpu(name ? name : "rtl");
+   sim.twin = setting("TESSERA_SIM_COMPARE") ? open_gpu("model") : NULL;
+   sim.counters = path ? open_counters(path) : NULL;
+   sim.defer = setting("TESSERA_SIM_DEFER");
+   fstat(tsr_host_ram_fd(sim.gpu), &node);
+   started = true;
 }
 
 static bool
@@ -66,7 +85,7 @@ is_node(int fd)
 {
    struct stat st;
 
-   return gpu && !fstat(fd, &st) && st.st_dev == node.st_dev && st.st_ino == node.st_ino;
+   return started && !fstat(fd, &st) && st.st_dev == node.st_dev && st.st_ino == node.st_ino;
 }
 
 /* One allocation, as drmFreeDevice() expects. */
@@ -83,7 +102,7 @@ describe_device(drmDevicePtr *device)
    if (!all)
       return -ENOMEM;
 
-   snprintf(all->path, sizeof(all->path), "/proc/self/fd/%d", tsr_host_ram_fd(gpu));
+   snprintf(all->path, sizeof(all->path), "/proc/self/fd/%d", tsr_host_ram_fd(sim.gpu));
    all->bus = (drmPlatformBusInfo){"/tessera"};
    all->nodes[DRM_NODE_RENDER] = all->path;
    all->device.nodes = all->nodes;
@@ -129,7 +148,7 @@ find_file(int fd)
    if (!more)
       return NULL;
    files = more;
-   files[file_count] = tsr_sim_file_create(gpu, counters);
+   files[file_count] = tsr_sim_file_create(&sim);
    if (!files[file_count])
       return NULL;
 
