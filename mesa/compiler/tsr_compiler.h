@@ -52,7 +52,7 @@ struct tsr_draw_params {
    uint32_t vertex_count;
    uint32_t instance_id;
 
-   /* Vertex v is at address + min(v, max_vertex) * stride. Only indexed draws clamp. */
+   /* Vertex v is at address + min(v, max_vertex) * stride. Only indexed and robust draws clamp. */
    struct {
       uint32_t address, stride, max_vertex;
    } attributes[TSR_MAX_ATTRIBUTES];
@@ -129,6 +129,7 @@ struct tsr_fragment_key {
    /* For each byte of the tile buffer, the pipe_swizzle of the colour that goes there. */
    uint8_t swizzle[4];
    bool flatshade;              /* colours without a qualifier are flat */
+   bool round_to_565;           /* bytes 0 to 2 get the values that a load of RGB565 gives */
    uint8_t sprite_coord_enable; /* texture coordinates that points replace */
 
    /* For tsr_nir_lower_raster.c. The faces are PIPE_FACE_*, and a line or a point has only a front. */
@@ -160,6 +161,8 @@ struct tsr_geometry_key {
    bool point_size_per_vertex;
    bool sprite_coord_upper_left;
    bool clip_halfz;
+
+   bool robust; /* even a draw without indices may run past an attribute's buffer */
 };
 
 /* How many threads a draw of so many vertices takes. */

@@ -124,17 +124,17 @@ void tsr_set_up_triangle(struct tsr_geometry *g);
 void tsr_clip_triangle(struct tsr_geometry *g);
 
 /* tsr_geometry_outline.c */
+nir_def *tsr_edge_flag(struct tsr_geometry *g, const struct tsr_shaded_vertex *vertex);
 void tsr_set_up_outline(struct tsr_geometry *g);
 
 /* tsr_geometry_stipple.c */
-nir_def *tsr_stipple_start(struct tsr_geometry *g);
+nir_def *tsr_stipple_start(struct tsr_geometry *g, nir_def *position);
 
 /*
  * tsr_geometry_quad.c. The first two open the branch of the threads with a
  * polygon to write. A line's U plane is the weight of its end.
  */
-void tsr_push_line(struct tsr_geometry *g, nir_def *start, nir_def *end, nir_def *stipple,
-                   struct tsr_polygon *p);
+void tsr_push_line(struct tsr_geometry *g, nir_def *start, nir_def *end, struct tsr_polygon *p);
 void tsr_push_point(struct tsr_geometry *g, nir_def *position, nir_def *size,
                     struct tsr_polygon *p);
 nir_def *tsr_point_size(struct tsr_geometry *g, unsigned vertex);

@@ -153,7 +153,7 @@ tsr_fetch_attribute(struct tsr_geometry *g, unsigned attribute, nir_def *index)
    if (format == PIPE_FORMAT_NONE)
       return nir_imm_vec4(b, 0.0, 0.0, 0.0, 1.0);
 
-   if (g->key->index_size)
+   if (g->key->index_size || g->key->robust)
       index = nir_umin(b, index, tsr_draw_param(b, attributes[attribute].max_vertex, 1));
 
    const struct util_format_description *desc = util_format_description(format);

@@ -35,6 +35,18 @@ edge_position(struct tsr_geometry *g, unsigned step)
    return at_edge(g, positions, step);
 }
 
+nir_def *
+tsr_edge_flag(struct tsr_geometry *g, const struct tsr_shaded_vertex *vertex)
+{
+   const enum mesa_prim kind = g->key->primitive;
+   nir_def *flag = vertex->outputs[VARYING_SLOT_EDGE][0];
+
+   if (flag &&
+       (kind == MESA_PRIM_TRIANGLES || kind == MESA_PRIM_QUADS || kind == MESA_PRIM_POLYGON))
+      return nir_fneu_imm(g->b, flag, 0.0);
+   return nir_imm_true(g->b);
+}
+
 /* False for an edge that only splits a quad or a polygon, or whose flag is off. */
 static nir_def *
 is_boundary(struct tsr_geometry *g)
@@ -51,14 +63,9 @@ is_boundary(struct tsr_geometry *g)
       shown[2] = nir_ieq_imm(b, g->primitive, 0);
    }
 
-   if (kind == MESA_PRIM_TRIANGLES || kind == MESA_PRIM_QUADS || kind == MESA_PRIM_POLYGON) {
-      for (unsigned i = 0; i < 3; i++) {
-         nir_def *flag = g->vertices[i].outputs[VARYING_SLOT_EDGE][0];
+   for (unsigned i = 0; i < 3; i++)
+      shown[i] = nir_iand(b, shown[i], tsr_edge_flag(g, &g->vertices[i]));
 
-         if (flag)
-            shown[i] = nir_iand(b, shown[i], nir_fneu_imm(b, flag, 0.0));
-      }
-   }
    return at_edge(g, shown, 0);
 }
 
@@ -68,7 +75,7 @@ draw_line(struct tsr_geometry *g, struct tsr_polygon *p)
    nir_builder *b = g->b;
    nir_def *zero = nir_imm_zero(b, 3, 32);
 
-   tsr_push_line(g, edge_position(g, 0), edge_position(g, 1), nir_imm_float(b, 0.0), p);
+   tsr_push_line(g, edge_position(g, 0), edge_position(g, 1), p);
 
    nir_def *end = p->planes[TSR_PLANE_U], *start = nir_fsub(b, p->planes[TSR_PLANE_Q], end);
 

@@ -111,10 +111,10 @@ aliased_line(nir_builder *b, nir_def *delta)
 }
 
 void
-tsr_push_line(struct tsr_geometry *g, nir_def *start, nir_def *end, nir_def *stipple,
-              struct tsr_polygon *p)
+tsr_push_line(struct tsr_geometry *g, nir_def *start, nir_def *end, struct tsr_polygon *p)
 {
    nir_builder *b = g->b;
+   nir_def *stipple = tsr_stipple_start(g, start);
    struct tsr_window_vertex ends[2];
    nir_def *t[2], *z[2], *inside = clip_line(g, start, end, t);
 
@@ -164,7 +164,7 @@ tsr_set_up_line(struct tsr_geometry *g)
 {
    struct tsr_polygon p = {0};
 
-   tsr_push_line(g, g->vertices[0].position, g->vertices[1].position, tsr_stipple_start(g), &p);
+   tsr_push_line(g, g->vertices[0].position, g->vertices[1].position, &p);
    tsr_write_polygon(g, &p);
    nir_pop_if(g->b, NULL);
 }

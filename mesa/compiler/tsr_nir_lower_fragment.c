@@ -184,6 +184,17 @@ round_depth(nir_builder *b, nir_def *z)
    return depth;
 }
 
+/* Rounds to so many bits, and repeats them to fill a byte. */
+static nir_def *
+round_to_bits(nir_builder *b, nir_def *value, unsigned bits)
+{
+   nir_def *scaled = nir_fmul_imm(b, nir_fsat(b, value), BITFIELD_MASK(bits));
+   nir_def *step = nir_ffloor(b, nir_fadd_imm(b, scaled, 0.5));
+   const double repeat = ldexp(BITFIELD_BIT(bits) + 1, 8 - 2 * (int)bits);
+
+   return nir_fmul_imm(b, nir_ffloor(b, nir_fmul_imm(b, step, repeat)), 1.0 / 255);
+}
+
 static void
 build_end(nir_builder *b, const struct lowering *l)
 {
@@ -196,6 +207,9 @@ build_end(nir_builder *b, const struct lowering *l)
          bytes[i] = l->colour[swizzle];
       else
          bytes[i] = nir_imm_float(b, swizzle == PIPE_SWIZZLE_1 ? 1.0 : 0.0);
+
+      if (l->key->round_to_565 && i < 3)
+         bytes[i] = round_to_bits(b, bytes[i], i == 1 ? 6 : 5);
    }
 
    if (l->depth)

@@ -28,6 +28,7 @@ files_tessera = files(
   'tsr_submit.c',
   'tsr_texture.c',
   'tsr_transfer.c',
+  'tsr_workload.c',
   'tsr_zs.c',
 )
 

@@ -83,7 +83,7 @@ tsr_flush_conflicts(struct tsr_context *ctx, const struct tsr_batch *except,
       const unsigned other = tsr_batch_access(batch, bo);
 
       if (batch != except && other && ((other | access) & TSR_WRITE)) {
-         tsr_perf_warn(ctx->screen, "flushing a pass: %s", reason);
+         tsr_perf_warn(ctx, "flushing a pass: %s", reason);
          flush_batch(batch, 0);
       }
    }
@@ -189,7 +189,7 @@ static struct tsr_batch *
 start_batch(struct tsr_context *ctx)
 {
    if (ctx->active_batches == BITFIELD_MASK(TSR_MAX_BATCHES)) {
-      tsr_perf_warn(ctx->screen, "flushing a pass: too many framebuffers");
+      tsr_perf_warn(ctx, "flushing a pass: too many framebuffers");
       flush_batch(oldest_batch(ctx), 0);
    }
 

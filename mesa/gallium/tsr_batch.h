@@ -41,6 +41,7 @@ struct tsr_batch {
    unsigned last_slot;
 
    uint32_t clear_colour, clear_zs;
+   bool unrounded; /* a draw may have left colours that the image cannot hold */
 
    struct util_dynarray commands; /* room for the head of the pass, then its draws */
    uint64_t primitives, record_bytes;

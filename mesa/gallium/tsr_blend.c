@@ -121,6 +121,15 @@ tsr_get_blend_state(const struct tsr_context *ctx)
    return state;
 }
 
+bool
+tsr_needs_565_pixels(const struct tsr_context *ctx)
+{
+   const struct pipe_surface *surface = tsr_colour_surface(&ctx->framebuffer);
+
+   return ctx->blend->logic_flip && surface &&
+          tsr_colour_format_of(surface->format) == TSR_COLOUR_FORMAT_565;
+}
+
 static void
 bind_blend_state(struct pipe_context *pctx, void *cso)
 {

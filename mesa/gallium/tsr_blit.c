@@ -71,7 +71,7 @@ draw_blit(struct tsr_context *ctx, const struct pipe_blit_info *info)
    const struct pipe_blit_info drawn = as_drawn(*info);
    struct tsr_resource *dst = tsr_resource(info->dst.resource);
 
-   if (!util_blitter_is_blit_supported(ctx->blitter, &drawn))
+   if (!tsr_resource_can_draw_to(dst) || !util_blitter_is_blit_supported(ctx->blitter, &drawn))
       return false;
 
    /* The source's pass may be the destination's too, and must end before it is sampled. */
@@ -114,8 +114,7 @@ resource_copy_region(struct pipe_context *pctx, struct pipe_resource *dst, unsig
    u_box_3d((int)x, (int)y, (int)z, box->width, box->height, box->depth, &info.dst.box);
 
    /* A copy is of bits, and a cube would pass through its projection. */
-   if (dst->target == PIPE_BUFFER || src->target == PIPE_TEXTURE_CUBE ||
-       src->format != dst->format || !draw_blit(ctx, &info))
+   if (src->target == PIPE_TEXTURE_CUBE || src->format != dst->format || !draw_blit(ctx, &info))
       util_resource_copy_region(pctx, dst, dst_level, x, y, z, src, src_level, box);
 }
 
@@ -124,6 +123,10 @@ static bool
 generate_mipmap(struct pipe_context *pctx, struct pipe_resource *resource, enum pipe_format format,
                 unsigned base_level, unsigned last_level, unsigned first_layer, unsigned last_layer)
 {
+   /* The state tracker asks even if it ran out of memory for the levels. */
+   if (last_level > resource->last_level)
+      return true;
+
    return util_gen_mipmap(pctx, resource, util_format_linear(format), base_level, last_level,
                           first_layer, last_layer, PIPE_TEX_FILTER_LINEAR);
 }

@@ -62,6 +62,8 @@ tsr_screen_init_caps(struct pipe_screen *screen)
    caps->native_fence_fd = true;
    caps->invalidate_buffer = true;
    caps->texture_transfer_modes = 0;
+   caps->device_reset_status_query = true;
+   caps->robust_buffer_access_behavior = true;
 
    caps->npot_textures = true;
    caps->texture_swizzle = true;

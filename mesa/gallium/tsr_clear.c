@@ -22,6 +22,7 @@ drop_hidden_draws(struct tsr_batch *batch, unsigned buffers)
       batch->primitives = 0;
       batch->record_bytes = 0;
       batch->drawn = 0;
+      batch->unrounded = false;
    }
 }
 
@@ -73,7 +74,7 @@ tsr_clear(struct pipe_context *pctx, unsigned buffers,
       batch->clear_zs = (batch->clear_zs & DEPTH_MASK) | stencil << STENCIL_SHIFT;
 
    if (buffers & ~fast) {
-      tsr_perf_warn(ctx->screen, "drawing a clear");
+      tsr_perf_warn(ctx, "drawing a clear");
       tsr_blitter_save(ctx, false);
       util_blitter_clear(ctx->blitter, fb->width, fb->height, 1, buffers & ~fast, colour, depth,
                          stencil, false);

@@ -48,6 +48,7 @@ destroy_context(struct pipe_context *pctx)
    util_dynarray_fini(&ctx->submit_bos);
    tsr_bo_unref(ctx->heap);
    slab_destroy_child(&ctx->transfer_pool);
+   p_atomic_dec(&ctx->screen->context_count);
    FREE(ctx);
 }
 
@@ -73,15 +74,40 @@ flush_resource(struct pipe_context *pctx, struct pipe_resource *resource)
       mesa_loge("tessera: cannot prepare an image for sharing");
 }
 
+/*
+ * The kernel counts a file's failed jobs, and runs again those that a reset
+ * interrupts. So no context is an innocent victim, but those of a screen cannot
+ * be told apart. A pass that ran out of memory is lost just as a hung one is.
+ */
+static enum pipe_reset_status
+get_device_reset_status(struct pipe_context *pctx)
+{
+   struct tsr_context *ctx = tsr_context(pctx);
+   enum pipe_reset_status status = PIPE_NO_RESET;
+   const uint32_t faults = tsr_screen_poll_faults(ctx->screen);
+
+   if (ctx->faults != faults && p_atomic_read(&ctx->screen->context_count) == 1)
+      status = PIPE_GUILTY_CONTEXT_RESET;
+   else if (ctx->faults != faults || ctx->dropped_pass)
+      status = PIPE_UNKNOWN_CONTEXT_RESET;
+
+   ctx->faults = faults;
+   ctx->dropped_pass = false;
+   return status;
+}
+
 struct pipe_context *
-tsr_context_create(struct pipe_screen *screen, void *priv, UNUSED unsigned flags)
+tsr_context_create(struct pipe_screen *screen, void *priv, unsigned flags)
 {
    struct tsr_context *ctx = CALLOC_STRUCT(tsr_context);
    if (!ctx)
       return NULL;
 
    ctx->screen = tsr_screen(screen);
+   ctx->robust = flags & PIPE_CONTEXT_ROBUST_BUFFER_ACCESS;
    ctx->dirty = ~0u;
+   ctx->faults = tsr_screen_poll_faults(ctx->screen);
+   p_atomic_inc(&ctx->screen->context_count);
    slab_create_child(&ctx->transfer_pool, &ctx->screen->transfer_pool);
 
    struct pipe_context *pctx = &ctx->base;
@@ -91,6 +117,7 @@ tsr_context_create(struct pipe_screen *screen, void *priv, UNUSED unsigned flags
    pctx->texture_barrier = barrier;
    pctx->memory_barrier = barrier;
    pctx->flush_resource = flush_resource;
+   pctx->get_device_reset_status = get_device_reset_status;
    pctx->set_debug_callback = u_default_set_debug_callback;
 
    tsr_context_init_blend(pctx);

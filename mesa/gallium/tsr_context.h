@@ -3,6 +3,7 @@
 #pragma once
 
 #include "pipe/p_context.h"
+#include "util/u_debug.h"
 #include "util/u_inlines.h"
 #include "util/u_memory.h"
 
@@ -85,6 +86,7 @@ struct tsr_context {
    struct tsr_screen *screen;
    struct blitter_context *blitter;
    struct slab_child_pool transfer_pool;
+   bool robust; /* a draw is not cut short at the end of one of its buffers */
 
    struct tsr_batch batches[TSR_MAX_BATCHES];
    uint32_t active_batches;
@@ -96,6 +98,10 @@ struct tsr_context {
 
    struct tsr_bo *heap;
    struct util_dynarray submit_bos;
+
+   /* Since the reset status was read: the screen's faults then, and whether a pass was dropped. */
+   uint32_t faults;
+   bool dropped_pass;
 
    /* The next job waits for these. */
    struct pipe_fence_handle *waits[TSR_MAX_WAITS];
@@ -125,7 +131,7 @@ struct tsr_context {
 
    /* Derived from the above. */
    struct pipe_scissor_state bounds; /* the scissor, cut to the viewport and target */
-   uint32_t vertex_limit;            /* the vertices that every attribute's buffer holds */
+   uint32_t vertex_limit;            /* where a draw without indices is cut short */
    uint8_t fragment_state[TSR_FRAGMENT_STATE_BYTES];
 };
 
@@ -134,6 +140,13 @@ tsr_context(struct pipe_context *pctx)
 {
    return (struct tsr_context *)pctx;
 }
+
+#define tsr_perf_warn(ctx, ...)                                                                    \
+   do {                                                                                            \
+      if (unlikely((ctx)->screen->debug & TSR_DEBUG_PERF))                                         \
+         mesa_logw("tessera: " __VA_ARGS__);                                                       \
+      util_debug_message(&(ctx)->base.debug, PERF_INFO, __VA_ARGS__);                              \
+   } while (0)
 
 static inline struct tsr_stage *
 tsr_stage(struct tsr_context *ctx, enum pipe_shader_type type)
@@ -182,6 +195,10 @@ void tsr_clear(struct pipe_context *pctx, unsigned buffers,
                double depth, unsigned stencil);
 
 struct tsr_blend_state tsr_get_blend_state(const struct tsr_context *ctx);
+
+/* Whether the draw is a logic op on RGB565, whose operands must not have the tile's spare bits. */
+bool tsr_needs_565_pixels(const struct tsr_context *ctx);
+
 struct tsr_zs_state tsr_get_zs_state(const struct tsr_context *ctx, unsigned attached,
                                      unsigned query);
 

@@ -76,6 +76,7 @@ emit_draw(struct tsr_context *ctx, struct tsr_batch *batch)
    const unsigned colour = ctx->blend->colour_mask ? PIPE_CLEAR_COLOR0 : 0;
    batch->drawn |= (colour | ctx->zs->uses) & batch->attached;
    batch->store |= (colour | ctx->zs->writes) & batch->attached;
+   batch->unrounded |= colour && !ctx->fragment.variant->key.fragment.round_to_565;
    batch->primitives += threads;
    batch->record_bytes +=
       (uint64_t)align(threads, TSR_WARP_THREADS) * run.record_units * TSR_RECORD_UNIT;
@@ -110,6 +111,10 @@ static void
 add_draw(struct tsr_context *ctx, const struct pipe_draw_info *info,
          const struct pipe_draw_start_count_bias *draw, int index_bias)
 {
+   /* A store and a load round what is there. */
+   if (unlikely(ctx->fragment.variant->key.fragment.round_to_565) && tsr_get_batch(ctx)->unrounded)
+      tsr_flush_conflicts(ctx, NULL, ctx->batch->colour_bo, TSR_READ, "a logic op on RGB565");
+
    if (unlikely(ctx->query))
       tsr_make_room_for_query(ctx);
 

@@ -112,7 +112,7 @@ tsr_emit_program(struct tsr_batch *batch, struct tsr_stage *stage)
    const struct tsr_binary *binary = &variant->compiled.binary;
 
    tsr_batch_use_bo(batch, variant->code, TSR_READ);
-   stage->shader.code = variant->code->address;
+   stage->shader.code = variant->code_address;
    stage->shader.uniform_pairs = binary->uniform_count / 2;
    stage->shader.registers = binary->registers;
 
@@ -181,8 +181,7 @@ static void
 emit_attributes(struct tsr_context *ctx, struct tsr_batch *batch)
 {
    struct tsr_draw_params *params = &ctx->vertex.params;
-
-   ctx->vertex_limit = UINT32_MAX;
+   uint32_t shortest = UINT32_MAX, longest = 0;
 
    for (unsigned i = 0; i < tsr_attribute_count(ctx); i++) {
       const struct pipe_vertex_element *element = &ctx->vertex_elements->elements[i];
@@ -210,9 +209,12 @@ emit_attributes(struct tsr_context *ctx, struct tsr_batch *batch)
          const uint32_t last = (uint32_t)(resource->width0 - first_end) / stride;
 
          params->attributes[i].max_vertex = last;
-         ctx->vertex_limit = MIN2(ctx->vertex_limit, last + 1);
+         shortest = MIN2(shortest, last + 1);
+         longest = MAX2(longest, last + 1);
       }
    }
+
+   ctx->vertex_limit = ctx->robust && longest ? longest : shortest;
 }
 
 static void

@@ -112,10 +112,14 @@ uint32_t
 tsr_pack_tile_colour(enum pipe_format format, const float colour[4])
 {
    const uint8_t *swizzle = tsr_tile_swizzle(format);
+   const bool is_565 = tsr_colour_format_of(format) == TSR_COLOUR_FORMAT_565;
    uint32_t packed = 0;
 
-   for (unsigned i = 0; i < 4; i++)
-      packed |= _mesa_float_to_unorm(SATURATE(colour[swizzle[i]]), 8) << (8 * i);
+   for (unsigned i = 0; i < 4; i++) {
+      const unsigned bits = is_565 && i < 3 ? 5 + (i == 1) : 8;
+      const unsigned value = _mesa_float_to_unorm(SATURATE(colour[swizzle[i]]), bits);
 
+      packed |= (value << (8 - bits) | value >> (2 * bits - 8)) << (8 * i);
+   }
    return packed;
 }

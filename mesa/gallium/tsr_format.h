@@ -21,5 +21,5 @@ enum tsr_colour_format tsr_colour_format_of(enum pipe_format format);
 /* For each byte of the tile buffer, the channel of the colour that it holds. */
 const uint8_t *tsr_tile_swizzle(enum pipe_format format);
 
-/* A colour as the tile buffer holds it. */
+/* A colour as the tile buffer holds it after a store and a load. */
 uint32_t tsr_pack_tile_colour(enum pipe_format format, const float colour[4]);

@@ -54,6 +54,7 @@ fill_fragment_key(const struct tsr_context *ctx, struct tsr_fragment_key *key)
    else
       memset(key->swizzle, PIPE_SWIZZLE_0, sizeof(key->swizzle));
 
+   key->round_to_565 = tsr_needs_565_pixels(ctx);
    key->flatshade = rast->flatshade;
    key->clip_planes = rast->clip_plane_enable;
    key->smooth_line = is_smooth(ctx, PIPE_POLYGON_MODE_LINE);
@@ -84,6 +85,8 @@ fill_geometry_key(const struct tsr_context *ctx, struct tsr_geometry_key *key)
 
    key->primitive = ctx->primitive;
    key->index_size = ctx->index_size;
+   key->robust = ctx->robust && !ctx->index_size;
+   key->line_stipple = rast->line_stipple_enable && faces_drawn_as(ctx, PIPE_POLYGON_MODE_LINE);
    key->clip_halfz = rast->clip_halfz;
    key->line_smooth = is_smooth(ctx, PIPE_POLYGON_MODE_LINE);
    key->point_smooth = is_smooth(ctx, PIPE_POLYGON_MODE_POINT);
@@ -99,7 +102,6 @@ fill_geometry_key(const struct tsr_context *ctx, struct tsr_geometry_key *key)
       break;
    case MESA_PRIM_LINES:
       key->flatshade_first = rast->flatshade_first;
-      key->line_stipple = rast->line_stipple_enable;
       break;
    default:
       /* Quads and polygons do not follow that convention. */

@@ -21,7 +21,7 @@ level_stride(const struct tsr_resource *rsrc, unsigned width)
     * Tiles are stored in runs of 16 pixels at least. If rows start at whole
     * tiles, no run crosses a page or a DRAM row, which is worth some padding.
     */
-   if (rsrc->base.bind & (PIPE_BIND_RENDER_TARGET | PIPE_BIND_DEPTH_STENCIL))
+   if (tsr_resource_can_draw_to(rsrc))
       pixels = width > 4 * TSR_TILE_WIDTH ? TSR_TILE_WIDTH : 16;
 
    return align(align(width, pixels) * rows * util_format_get_blocksize(rsrc->base.format),

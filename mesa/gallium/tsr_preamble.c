@@ -18,7 +18,7 @@ static struct tsr_preamble_run *
 get_run(struct tsr_batch *batch, const struct tsr_stage *stage)
 {
    const struct tsr_preamble *preamble = &stage->variant->compiled.binary.preamble;
-   const uint32_t code = stage->variant->code->address + preamble->offset;
+   const uint32_t code = stage->variant->code_address + preamble->offset;
 
    util_dynarray_foreach_reverse (&batch->preambles, struct tsr_preamble_run, run) {
       if (run->code == code)

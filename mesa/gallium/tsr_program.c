@@ -21,6 +21,8 @@ compile(struct tsr_program *program, const struct tsr_variant_key *key, struct t
 
    nir_shader *nir = nir_shader_clone(NULL, program->nir);
 
+   if (nir->info.stage != MESA_SHADER_COMPUTE)
+      out->workload = tsr_count_workload(nir, key);
    if (memcmp(key->samplers, plain, sizeof(plain)) != 0)
       tsr_nir_lower_samplers(nir, key->samplers);
 
@@ -62,14 +64,16 @@ upload(struct tsr_screen *screen, struct tsr_variant *variant)
 {
    const struct tsr_binary *binary = &variant->compiled.binary;
 
-   variant->code =
-      tsr_bo_create(screen, binary->code_size, DRM_TESSERA_BO_EXECUTE | DRM_TESSERA_BO_READ_ONLY);
+   variant->code = tsr_bo_create(screen, TSR_WORKLOAD_BYTES + binary->code_size,
+                                 DRM_TESSERA_BO_EXECUTE | DRM_TESSERA_BO_READ_ONLY);
 
    uint8_t *map = variant->code ? tsr_bo_map(variant->code) : NULL;
    if (!map)
       return false;
 
-   memcpy(map, binary->code, binary->code_size);
+   memcpy(map, &variant->compiled.workload, sizeof(struct tsr_workload));
+   memcpy(map + TSR_WORKLOAD_BYTES, binary->code, binary->code_size);
+   variant->code_address = variant->code->address + TSR_WORKLOAD_BYTES;
 
    if (!binary->scratch_size)
       return true;

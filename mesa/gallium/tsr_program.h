@@ -7,6 +7,7 @@
 
 #include "tsr_bo.h"
 #include "tessera/compiler/tsr_compiler.h"
+#include "tessera/compiler/tsr_workload.h"
 
 struct tsr_context;
 
@@ -29,6 +30,7 @@ struct tsr_variant_key {
 /* What the compiler makes of a shader and a key. */
 struct tsr_compiled {
    struct tsr_binary binary;
+   struct tsr_workload workload;
    struct tsr_varyings varyings; /* of a fragment shader */
    unsigned record_units;        /* of a geometry program */
 };
@@ -39,6 +41,7 @@ struct tsr_variant {
 
    struct tsr_compiled compiled; /* without its instructions, which are in `code` */
    struct tsr_bo *code;
+   uint32_t code_address;
 
    /* Its own: shaders with different frame sizes can be resident together. */
    struct tsr_bo *scratch;
@@ -65,6 +68,9 @@ bool tsr_update_variants(struct tsr_context *ctx, enum mesa_prim primitive, unsi
 
 struct tsr_variant *tsr_get_variant(struct tsr_context *ctx, struct tsr_program *program,
                                     const void *key, size_t key_size);
+
+/* Takes a shader as tsr_preprocess_nir() leaves it. */
+struct tsr_workload tsr_count_workload(nir_shader *nir, const struct tsr_variant_key *key);
 
 struct disk_cache *tsr_disk_cache_create(void);
 void tsr_disk_cache_key(struct disk_cache *cache, const struct tsr_program *program,

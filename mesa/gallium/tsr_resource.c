@@ -115,9 +115,8 @@ tsr_resource_move(struct tsr_resource *rsrc, bool keep_contents)
       return false;
 
    if (keep_contents) {
-      const bool buffer = rsrc->base.target == PIPE_BUFFER;
-      const uint32_t start = buffer ? rsrc->valid_range.start : 0;
-      const uint32_t end = buffer ? rsrc->valid_range.end : rsrc->size;
+      const uint32_t start = rsrc->base.target == PIPE_BUFFER ? rsrc->valid_range.start : 0;
+      const uint32_t size = tsr_resource_contents_size(rsrc);
       const uint8_t *from = tsr_bo_map(rsrc->bo);
       uint8_t *to = tsr_bo_map(bo);
 
@@ -126,8 +125,8 @@ tsr_resource_move(struct tsr_resource *rsrc, bool keep_contents)
          return false;
       }
 
-      if (start < end)
-         memcpy(to + start, from + start, end - start);
+      if (size)
+         memcpy(to + start, from + start, size);
    }
 
    replace_bo(rsrc, bo);

@@ -51,7 +51,8 @@ struct tsr_resource {
 
 struct tsr_transfer {
    struct pipe_transfer base;
-   void *staging; /* a linear copy, if the image is in blocks */
+   void *staging;                /* a linear copy, if the image is in blocks */
+   struct pipe_resource *upload; /* or a new image for the GPU to copy from, if it is busy */
 };
 
 static inline struct tsr_resource *
@@ -66,8 +67,27 @@ tsr_image_offset(const struct tsr_resource *rsrc, unsigned level, unsigned layer
    return rsrc->levels[level].offset + layer * rsrc->layer_stride;
 }
 
+/* Only these images have the padding that the tile unit writes. */
+static inline bool
+tsr_resource_can_draw_to(const struct tsr_resource *rsrc)
+{
+   return rsrc->base.target != PIPE_BUFFER &&
+          (rsrc->base.bind & (PIPE_BIND_RENDER_TARGET | PIPE_BIND_DEPTH_STENCIL));
+}
+
 struct tsr_resource *tsr_resource_alloc(struct pipe_screen *screen,
                                         const struct pipe_resource *templ);
+
+/* The bytes that a move copies to keep its contents. */
+static inline uint32_t
+tsr_resource_contents_size(const struct tsr_resource *rsrc)
+{
+   const struct util_range *range = &rsrc->valid_range;
+
+   if (rsrc->base.target != PIPE_BUFFER)
+      return rsrc->size;
+   return range->start < range->end ? range->end - range->start : 0;
+}
 
 /* Moves it to a new buffer object, leaving the old one to the draws that use it. */
 bool tsr_resource_move(struct tsr_resource *rsrc, bool keep_contents);

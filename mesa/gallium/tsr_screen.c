@@ -73,12 +73,15 @@ get_param(int fd, enum drm_tessera_param param, uint32_t *value)
    return true;
 }
 
-bool
+uint32_t
 tsr_screen_poll_faults(struct tsr_screen *screen)
 {
    uint32_t faults;
-   return get_param(screen->fd, DRM_TESSERA_PARAM_FAULTS, &faults) &&
-          p_atomic_xchg(&screen->faults, faults) != faults;
+
+   if (get_param(screen->fd, DRM_TESSERA_PARAM_FAULTS, &faults))
+      p_atomic_set(&screen->faults, faults);
+
+   return p_atomic_read(&screen->faults);
 }
 
 static void

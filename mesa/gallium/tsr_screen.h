@@ -36,6 +36,7 @@ struct tsr_screen {
 
    /* The kernel's count of failed jobs, as last read. */
    uint32_t faults;
+   uint32_t context_count;
 
    struct slab_parent_pool transfer_pool;
    struct disk_cache *disk_cache;
@@ -47,13 +48,7 @@ tsr_screen(struct pipe_screen *screen)
    return (struct tsr_screen *)screen;
 }
 
-#define tsr_perf_warn(screen, ...)                                                                 \
-   do {                                                                                            \
-      if (unlikely((screen)->debug & TSR_DEBUG_PERF))                                              \
-         mesa_logw("tessera: " __VA_ARGS__);                                                       \
-   } while (0)
-
-/* Refreshes screen->faults, and returns whether it changed. */
-bool tsr_screen_poll_faults(struct tsr_screen *screen);
+/* Refreshes screen->faults, and returns it. */
+uint32_t tsr_screen_poll_faults(struct tsr_screen *screen);
 
 void tsr_screen_init_caps(struct pipe_screen *screen);

@@ -50,6 +50,7 @@ drop_pass(const struct tsr_batch *batch, int error)
    const struct pipe_surface *zs = batch->framebuffer.zsbuf;
 
    mesa_loge("tessera: a pass was dropped: %s", strerror(error));
+   batch->ctx->dropped_pass = true;
 
    if (colour)
       tsr_resource(colour->texture)->clear_map.valid = false;
@@ -86,7 +87,7 @@ static bool
 submit_pass(struct tsr_context *ctx, struct tsr_batch *batch, uint32_t syncobj)
 {
    /* Without this, what a failed job left in a tile could outlast every clear. */
-   tsr_screen_poll_faults(ctx->screen);
+   const uint32_t faults = tsr_screen_poll_faults(ctx->screen);
 
    uint32_t address = 0;
    struct drm_tessera_submit submit = {.size = tsr_emit_pass(batch, &address)};
@@ -110,7 +111,7 @@ submit_pass(struct tsr_context *ctx, struct tsr_batch *batch, uint32_t syncobj)
    if (ctx->screen->debug & TSR_DEBUG_SYNC) {
       tsr_bo_wait(batch->pool, TSR_WRITE, true);
 
-      if (tsr_screen_poll_faults(ctx->screen)) {
+      if (tsr_screen_poll_faults(ctx->screen) != faults) {
          mesa_loge("tessera: the job at 0x%08x failed", address);
          abort();
       }

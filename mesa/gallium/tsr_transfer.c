@@ -2,7 +2,8 @@
 /*
  * CPU access to resources. A write must not change what queued draws read, and
  * flushing their pass early costs a store and a load of the whole target. So a
- * busy resource moves to new memory whenever that is cheaper than waiting.
+ * busy resource moves to new memory whenever that is cheaper than waiting. If it
+ * is not, an image is written by the GPU, behind the jobs that use it.
  */
 #include "util/format/u_format.h"
 #include "util/u_inlines.h"
@@ -34,64 +35,76 @@ discards_all(const struct tsr_resource *rsrc, unsigned usage, const struct pipe_
                                            box->depth);
 }
 
+static bool
+is_busy(struct tsr_context *ctx, struct tsr_bo *bo)
+{
+   return tsr_pending_access(ctx, bo) || !tsr_bo_wait(bo, TSR_WRITE, false);
+}
+
 /* Tries to make a write safe without waiting. */
 static bool
 avoid_readers(struct tsr_context *ctx, struct tsr_resource *rsrc, bool discard)
 {
-   const unsigned pending = tsr_pending_access(ctx, rsrc->bo);
-
-   if (!pending && tsr_bo_wait(rsrc->bo, TSR_WRITE, false))
+   if (!is_busy(ctx, rsrc->bo))
       return true;
+
+   const unsigned pending = tsr_pending_access(ctx, rsrc->bo);
+   const uint32_t size = tsr_resource_contents_size(rsrc);
+
    if (!tsr_resource_can_move(rsrc) || (pending & TSR_WRITE))
       return false;
    if (discard)
       return tsr_resource_move(rsrc, false);
 
-   if (rsrc->size > (pending ? MAX_COPY_FOR_PASS : MAX_COPY_FOR_JOB) ||
+   if (size > (pending ? MAX_COPY_FOR_PASS : MAX_COPY_FOR_JOB) ||
        !tsr_bo_wait(rsrc->bo, TSR_READ, false))
       return false;
 
-   tsr_perf_warn(ctx->screen, "copying %u bytes to write a busy resource", rsrc->size);
+   tsr_perf_warn(ctx, "copying %u bytes to write a busy resource", size);
    return tsr_resource_move(rsrc, true);
 }
 
+/* Returns false if the access has to wait for the GPU. */
 static bool
-synchronise(struct tsr_context *ctx, struct tsr_resource *rsrc, unsigned usage,
-            const struct pipe_box *box)
+make_safe(struct tsr_context *ctx, struct tsr_resource *rsrc, unsigned usage,
+          const struct pipe_box *box)
 {
    if (usage & PIPE_MAP_UNSYNCHRONIZED)
       return true;
 
-   const bool buffer = rsrc->base.target == PIPE_BUFFER;
-   if (buffer && !rsrc->bo->shared &&
+   if (rsrc->base.target == PIPE_BUFFER && !rsrc->bo->shared &&
        !util_ranges_intersect(&rsrc->valid_range, box->x, box->x + box->width))
       return true;
 
-   const enum tsr_access access = usage & PIPE_MAP_WRITE ? TSR_WRITE : TSR_READ;
-   const bool discard = discards_all(rsrc, usage, box);
+   if (usage & PIPE_MAP_WRITE)
+      return avoid_readers(ctx, rsrc, discards_all(rsrc, usage, box));
 
-   if (access == TSR_READ || !avoid_readers(ctx, rsrc, discard)) {
-      tsr_flush_conflicts(ctx, NULL, rsrc->bo, access, "the CPU needs a resource");
-
-      if (!tsr_bo_wait(rsrc->bo, access, !(usage & PIPE_MAP_DONTBLOCK)))
-         return false;
-   }
-
-   if (buffer && discard && tsr_resource_can_move(rsrc))
-      util_range_set_empty(&rsrc->valid_range);
-
-   return true;
+   return !(tsr_pending_access(ctx, rsrc->bo) & TSR_WRITE) &&
+          tsr_bo_wait(rsrc->bo, TSR_READ, false);
 }
 
-/* Returns the start of the resource's memory, once the access is safe. */
-static uint8_t *
-begin_access(struct tsr_context *ctx, struct tsr_resource *rsrc, unsigned level, unsigned usage,
-             const struct pipe_box *box)
+static bool
+wait_for_gpu(struct tsr_context *ctx, struct tsr_bo *bo, unsigned usage)
 {
-   if (!synchronise(ctx, rsrc, usage, box))
-      return NULL;
+   const enum tsr_access access = usage & PIPE_MAP_WRITE ? TSR_WRITE : TSR_READ;
+   const bool block = !(usage & PIPE_MAP_DONTBLOCK);
 
+   if (access == TSR_WRITE && block)
+      tsr_perf_warn(ctx, "waiting to write a busy resource");
+
+   tsr_flush_conflicts(ctx, NULL, bo, access, "the CPU needs a resource");
+   return tsr_bo_wait(bo, access, block);
+}
+
+/* Returns the start of the resource's memory. The access must be safe by now. */
+static uint8_t *
+begin_access(struct tsr_resource *rsrc, unsigned level, unsigned usage, const struct pipe_box *box)
+{
    if ((usage & PIPE_MAP_WRITE) && rsrc->base.target == PIPE_BUFFER) {
+      if (!(usage & PIPE_MAP_UNSYNCHRONIZED) && discards_all(rsrc, usage, box) &&
+          tsr_resource_can_move(rsrc))
+         util_range_set_empty(&rsrc->valid_range);
+
       util_range_add(&rsrc->base, &rsrc->valid_range, box->x, box->x + box->width);
    } else if (usage & PIPE_MAP_WRITE) {
       rsrc->defined_levels |= BITFIELD_BIT(level);
@@ -124,6 +137,7 @@ static void
 free_transfer(struct tsr_context *ctx, struct tsr_transfer *transfer)
 {
    FREE(transfer->staging);
+   pipe_resource_reference(&transfer->upload, NULL);
    pipe_resource_reference(&transfer->base.resource, NULL);
    slab_free(&ctx->transfer_pool, transfer);
 }
@@ -145,6 +159,62 @@ map_staging(struct tsr_transfer *transfer)
    return transfer->staging;
 }
 
+/* Returns NULL unless the write can go to a new image, for the GPU to copy in its turn. */
+static void *
+map_upload(struct pipe_screen *screen, struct tsr_transfer *transfer)
+{
+   struct pipe_transfer *base = &transfer->base;
+   const struct pipe_resource templ = {
+      .target = PIPE_TEXTURE_2D,
+      .format = base->resource->format,
+      .width0 = base->box.width,
+      .height0 = base->box.height,
+      .depth0 = 1,
+      .array_size = 1,
+      .usage = PIPE_USAGE_STAGING,
+      .bind = PIPE_BIND_SAMPLER_VIEW,
+   };
+
+   /* Whoever shares an image expects a write to be there once it is unmapped. */
+   if (!tsr_resource_can_draw_to(tsr_resource(base->resource)) || base->box.depth != 1 ||
+       !(base->usage & PIPE_MAP_DISCARD_RANGE) || (base->usage & PIPE_MAP_DIRECTLY) ||
+       !tsr_resource_can_move(tsr_resource(base->resource)))
+      return NULL;
+
+   transfer->upload = screen->resource_create(screen, &templ);
+
+   struct tsr_resource *upload = tsr_resource(transfer->upload);
+   if (!upload || !tsr_bo_map(upload->bo)) {
+      pipe_resource_reference(&transfer->upload, NULL);
+      return NULL;
+   }
+
+   base->stride = upload->levels[0].stride;
+   base->layer_stride = upload->layer_stride;
+   return upload->bo->map;
+}
+
+static void *
+map_in_place(struct tsr_transfer *transfer)
+{
+   struct pipe_transfer *base = &transfer->base;
+   struct tsr_resource *rsrc = tsr_resource(base->resource);
+   const struct pipe_box *box = &base->box;
+   uint8_t *map = begin_access(rsrc, base->level, base->usage, box);
+
+   if (!map)
+      return NULL;
+   if (rsrc->base.target == PIPE_BUFFER)
+      return map + box->x;
+   if (rsrc->layout == TSR_LAYOUT_BLOCK)
+      return map_staging(transfer);
+
+   base->stride = rsrc->levels[base->level].stride;
+   base->layer_stride = rsrc->layer_stride;
+   return map + tsr_image_offset(rsrc, base->level, box->z) + (size_t)box->y * base->stride +
+          util_format_get_stride(rsrc->base.format, box->x);
+}
+
 static void *
 transfer_map(struct pipe_context *pctx, struct pipe_resource *resource, unsigned level,
              unsigned usage, const struct pipe_box *box, struct pipe_transfer **out)
@@ -155,8 +225,7 @@ transfer_map(struct pipe_context *pctx, struct pipe_resource *resource, unsigned
    if (rsrc->layout == TSR_LAYOUT_BLOCK && (usage & PIPE_MAP_DIRECTLY))
       return NULL;
 
-   uint8_t *map = begin_access(ctx, rsrc, level, usage, box);
-   struct tsr_transfer *transfer = map ? slab_zalloc(&ctx->transfer_pool) : NULL;
+   struct tsr_transfer *transfer = slab_zalloc(&ctx->transfer_pool);
    if (!transfer)
       return NULL;
 
@@ -165,19 +234,16 @@ transfer_map(struct pipe_context *pctx, struct pipe_resource *resource, unsigned
    transfer->base.usage = usage;
    transfer->base.box = *box;
 
-   if (resource->target == PIPE_BUFFER) {
-      map += box->x;
-   } else if (rsrc->layout == TSR_LAYOUT_LINEAR) {
-      transfer->base.stride = rsrc->levels[level].stride;
-      transfer->base.layer_stride = rsrc->layer_stride;
-      map += tsr_image_offset(rsrc, level, box->z) + box->y * transfer->base.stride +
-             util_format_get_stride(resource->format, box->x);
-   } else if (!(map = map_staging(transfer))) {
-      free_transfer(ctx, transfer);
-      return NULL;
-   }
+   const bool safe = make_safe(ctx, rsrc, usage, box);
+   void *map = safe ? NULL : map_upload(pctx->screen, transfer);
 
-   *out = &transfer->base;
+   if (!map && (safe || wait_for_gpu(ctx, rsrc->bo, usage)))
+      map = map_in_place(transfer);
+
+   if (map)
+      *out = &transfer->base;
+   else
+      free_transfer(ctx, transfer);
    return map;
 }
 
@@ -185,15 +251,23 @@ static void
 transfer_unmap(struct pipe_context *pctx, struct pipe_transfer *base)
 {
    struct tsr_transfer *transfer = (struct tsr_transfer *)base;
+   const struct pipe_box *box = &base->box;
 
-   if (transfer->staging && (base->usage & PIPE_MAP_WRITE))
-      copy_box(tsr_resource(base->resource), base->level, &base->box, transfer->staging,
-               base->stride, base->layer_stride, TSR_WRITE);
+   if (transfer->upload) {
+      struct pipe_box whole;
+
+      u_box_origin_2d(box->width, box->height, &whole);
+      pctx->resource_copy_region(pctx, base->resource, base->level, box->x, box->y, box->z,
+                                 transfer->upload, 0, &whole);
+   } else if (transfer->staging && (base->usage & PIPE_MAP_WRITE)) {
+      copy_box(tsr_resource(base->resource), base->level, box, transfer->staging, base->stride,
+               base->layer_stride, TSR_WRITE);
+   }
 
    free_transfer(tsr_context(pctx), transfer);
 }
 
-/* Uploads need no staging copy. */
+/* An upload to an idle image needs no staging copy. */
 static void
 texture_subdata(struct pipe_context *pctx, struct pipe_resource *resource, unsigned level,
                 unsigned usage, const struct pipe_box *box, const void *data, unsigned stride,
@@ -203,9 +277,9 @@ texture_subdata(struct pipe_context *pctx, struct pipe_resource *resource, unsig
 
    usage |= PIPE_MAP_WRITE | PIPE_MAP_DISCARD_RANGE;
 
-   if (rsrc->layout == TSR_LAYOUT_LINEAR)
+   if (rsrc->layout == TSR_LAYOUT_LINEAR || !make_safe(tsr_context(pctx), rsrc, usage, box))
       u_default_texture_subdata(pctx, resource, level, usage, box, data, stride, layer_stride);
-   else if (begin_access(tsr_context(pctx), rsrc, level, usage, box))
+   else if (begin_access(rsrc, level, usage, box))
       copy_box(rsrc, level, box, (uint8_t *)data, stride, layer_stride, TSR_WRITE);
 }
 
@@ -216,12 +290,8 @@ texture_subdata(struct pipe_context *pctx, struct pipe_resource *resource, unsig
 static void
 orphan_buffer(struct tsr_context *ctx, struct tsr_resource *rsrc)
 {
-   const bool busy = tsr_pending_access(ctx, rsrc->bo) || !tsr_bo_wait(rsrc->bo, TSR_WRITE, false);
-
-   if (busy && (rsrc->bo->shared || !tsr_resource_move(rsrc, false))) {
-      tsr_flush_conflicts(ctx, NULL, rsrc->bo, TSR_WRITE, "a buffer cannot be replaced");
-      tsr_bo_wait(rsrc->bo, TSR_WRITE, true);
-   }
+   if (is_busy(ctx, rsrc->bo) && (rsrc->bo->shared || !tsr_resource_move(rsrc, false)))
+      wait_for_gpu(ctx, rsrc->bo, PIPE_MAP_WRITE);
 
    util_range_set_empty(&rsrc->valid_range);
 }

@@ -7,7 +7,7 @@
 
 #define MAX_OBJECTS 64
 
-bool on_surface, on_desktop;
+bool on_surface, on_desktop, on_robust;
 
 static EGLDisplay display;
 static GLuint main_target, default_program;
@@ -151,6 +151,13 @@ bind_main_target(void)
    glViewport(0, 0, WIDTH, HEIGHT);
 }
 
+void
+seed_random(uint32_t seed)
+{
+   random_state = 2 * seed * 0x9e3779b9u + 1;
+   random_word();
+}
+
 uint32_t
 random_word(void)
 {
@@ -220,6 +227,10 @@ open_display(void)
       EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_ES2_BIT,
       EGL_ALPHA_SIZE, 8, EGL_DEPTH_SIZE, 24, EGL_STENCIL_SIZE, 8, EGL_NONE,
    };
+   static const EGLint robust_attributes[] = {
+      EGL_CONTEXT_CLIENT_VERSION, 2, EGL_CONTEXT_OPENGL_ROBUST_ACCESS_EXT, EGL_TRUE,
+      EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT, EGL_LOSE_CONTEXT_ON_RESET_EXT, EGL_NONE,
+   };
    /* clang-format on */
    static const EGLint context_attributes[] = {EGL_CONTEXT_CLIENT_VERSION, 2, EGL_NONE};
    static const EGLint surface_attributes[] = {EGL_WIDTH, WIDTH, EGL_HEIGHT, HEIGHT, EGL_NONE};
@@ -235,7 +246,8 @@ open_display(void)
 
    eglBindAPI(on_desktop ? EGL_OPENGL_API : EGL_OPENGL_ES_API);
 
-   EGLContext context = eglCreateContext(display, config, EGL_NO_CONTEXT, context_attributes);
+   EGLContext context = eglCreateContext(display, config, EGL_NO_CONTEXT,
+                                         on_robust ? robust_attributes : context_attributes);
    EGLSurface surface =
       on_surface ? eglCreatePbufferSurface(display, config, surface_attributes) : EGL_NO_SURFACE;
 
@@ -256,4 +268,6 @@ close_display(void)
 {
    eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
    eglTerminate(display);
+   buffers.count = textures.count = framebuffers.count = 0;
+   default_program = 0;
 }

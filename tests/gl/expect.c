@@ -112,3 +112,10 @@ check(const char *name, unsigned tolerance)
    printf("%s %s # %08lx\n", passed ? "ok" : "not ok", name,
           crc32(0, (const Bytef *)pixels, sizeof(pixels)));
 }
+
+void
+verify(const char *name, bool passed)
+{
+   failures += !passed;
+   printf("%s %s\n", passed ? "ok" : "not ok", name);
+}

@@ -50,6 +50,9 @@ extern bool on_surface;
 /* Whether the context is of OpenGL 2.1. */
 extern bool on_desktop;
 
+/* Whether it has robust buffer access, and is lost at a reset. */
+extern bool on_robust;
+
 bool open_display(void);
 void close_display(void);
 
@@ -59,6 +62,9 @@ void bind_main_target(void);
 
 /* Compares the target with the expected image, and prints the verdict and a checksum. */
 void check(const char *name, unsigned tolerance);
+
+/* Prints the verdict on anything else. */
+void verify(const char *name, bool passed);
 extern unsigned failures;
 
 /* `body` is the fragment shader's main(), which may use `value`, `image`, `cube` and `u`. */
@@ -71,6 +77,7 @@ GLuint new_texture(GLenum target, GLenum filter);
 GLuint new_image(GLenum format, GLenum type); /* a texture as large as the target */
 GLuint new_framebuffer(GLuint colour, GLuint depth);
 
+void seed_random(uint32_t seed);
 uint32_t random_word(void);
 float channel(uint32_t colour, unsigned index);
 uint32_t rgba(double r, double g, double b, double a);
@@ -111,7 +118,10 @@ struct test_case {
 
 extern const struct test_case buffer_cases[], clear_cases[], clip_cases[], fragment_cases[],
    primitive_cases[], program_cases[], sequence_cases[], sharing_cases[], target_cases[],
-   texture_cases[];
+   texture_cases[], update_cases[];
+
+/* These need a robust context, under tessera-sim. */
+extern const struct test_case robust_cases[];
 
 /* These need OpenGL 2.1. */
 extern const struct test_case filter_cases[], outline_cases[], query_cases[], raster_cases[];

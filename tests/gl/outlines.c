@@ -139,6 +139,51 @@ offset(void)
    check("outline-offset", 1);
 }
 
+/* The pattern runs on round an outline, as it does along a strip through the edges that show. */
+static void
+stipple(void)
+{
+   static const int corners[5][2] = {{0, 0}, {13, 1}, {15, 11}, {6, 17}, {1, 10}};
+   static const struct {
+      GLenum mode;
+      int count;
+   } shapes[] = {{GL_TRIANGLES, 3}, {GL_QUADS, 4}, {GL_QUAD_STRIP, 4}, {GL_POLYGON, 5}};
+   static uint32_t strips[HEIGHT][WIDTH];
+
+   use_fixed_function();
+   glPushAttrib(GL_ALL_ATTRIB_BITS);
+   glEnable(GL_LINE_STIPPLE);
+   glLineStipple(1, 0x1c4b);
+   glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+   set_colour(WHITE);
+
+   for (int outlined = 0; outlined < 2; outlined++) {
+      glReadPixels(0, 0, WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, strips);
+      clear_to(BLACK);
+
+      /* The upper row hides each first edge, except in a quad strip, which has no flags. */
+      for (int i = 0; i < 8; i++) {
+         const GLenum mode = outlined ? shapes[i % 4].mode : GL_LINE_STRIP;
+         const int count = shapes[i % 4].count, x = 2 + 20 * (i % 4), y = 2 + 20 * (i / 4);
+         const bool hidden = i >= 4 && shapes[i % 4].mode != GL_QUAD_STRIP;
+
+         glBegin(mode);
+         for (int k = !outlined && hidden; k < count + !outlined; k++) {
+            const int *corner = corners[(mode == GL_QUAD_STRIP ? k ^ k >> 1 : k) % count];
+
+            glEdgeFlag(k > 0 || i < 4);
+            glVertex2f((float)(x + corner[0]) + 0.25f, (float)(y + corner[1]) + 0.25f);
+         }
+         glEnd();
+      }
+   }
+   glPopAttrib();
+
+   for_each_pixel (x, y)
+      expected[y][x].colour = strips[y][x];
+   check("outline-stipple", 0);
+}
+
 static void
 instances(void)
 {
@@ -186,9 +231,6 @@ immediate(void)
 }
 
 const struct test_case outline_cases[] = {
-   {"outline-modes", modes},
-   {"outline-offset", offset},
-   {"outline-instances", instances},
-   {"outline-immediate", immediate},
-   {0},
+   {"outline-modes", modes},         {"outline-offset", offset},       {"outline-stipple", stipple},
+   {"outline-instances", instances}, {"outline-immediate", immediate}, {0},
 };

@@ -189,6 +189,49 @@ logic_ops(void)
    check("raster-logic-ops", 0);
 }
 
+/* The operands are the pixels that the image holds, whether they were cleared, drawn or loaded. */
+static void
+logic_ops_565(void)
+{
+   const GLuint image = new_texture(GL_TEXTURE_2D, GL_NEAREST);
+   const uint32_t background = random_word();
+   uint32_t colours[WIDTH][2];
+   uint16_t pixels[4][WIDTH];
+
+   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB565, WIDTH, 4, 0, GL_RGB, GL_UNSIGNED_BYTE, NULL);
+   new_framebuffer(image, 0);
+   use_fixed_function();
+   glPushAttrib(GL_ALL_ATTRIB_BITS);
+   glLogicOp(GL_XOR);
+   clear_to(background);
+
+   /* Row 0 has the first colour, row 1 the second, row 2 both, and row 3 the second on the clear. */
+   for (int layer = 0; layer < 3; layer++) {
+      for (int x = 0; x < WIDTH; x++) {
+         if (layer < 2) {
+            colours[x][layer] = random_word();
+            fill((struct rect){x, layer, 1, 1}, colours[x][layer]);
+         }
+         if (layer != 1)
+            fill((struct rect){x, 2, 1, layer ? 2 : 1}, colours[x][layer / 2]);
+      }
+      if (layer == 1)
+         glEnable(GL_COLOR_LOGIC_OP);
+   }
+   glReadPixels(0, 0, WIDTH, 4, GL_RGB, GL_UNSIGNED_SHORT_5_6_5, pixels);
+   glPopAttrib();
+
+   const long cleared = lroundf(channel(background, 0) * 31) << 11 |
+                        lroundf(channel(background, 1) * 63) << 5 |
+                        lroundf(channel(background, 2) * 31);
+   int wrong = 0;
+
+   for (int x = 0; x < WIDTH; x++)
+      wrong +=
+         (pixels[0][x] ^ pixels[1][x]) != pixels[2][x] || (cleared ^ pixels[1][x]) != pixels[3][x];
+   verify("raster-logic-ops-565", !wrong);
+}
+
 /* A pass that is smaller than its image must not claim to have cleared whole tiles of it. */
 static void
 mixed_sizes(void)
@@ -251,6 +294,7 @@ const struct test_case raster_cases[] = {
    {"raster-line-stipple", line_stipple},
    {"raster-smooth", smooth},
    {"raster-logic-ops", logic_ops},
+   {"raster-logic-ops-565", logic_ops_565},
    {"raster-mixed-sizes", mixed_sizes},
    {"raster-blit-depth-stencil", blit_depth_stencil},
    {0},

@@ -271,9 +271,40 @@ updates(void)
    check("texture-updates", 0);
 }
 
+/* No image, a missing level, levels that disagree and a missing face each sample as black. */
+static void
+incomplete(void)
+{
+   const uint32_t texels[] = {RED, RED, RED, RED};
+
+   clear_to(WHITE);
+   expect_rect(WHOLE, WHITE);
+
+   for (int i = 0; i < 4; i++) {
+      const struct rect rect = {2 + 12 * i, 2, 10, 10};
+
+      use_fragment(i < 3 ? SAMPLE : "gl_FragColor = textureCube(cube, vec3(1.0, value.xy));");
+      new_texture(i < 3 ? GL_TEXTURE_2D : GL_TEXTURE_CUBE_MAP,
+                  i == 1 || i == 2 ? GL_NEAREST_MIPMAP_NEAREST : GL_NEAREST);
+      if (i > 0)
+         upload(i < 3 ? GL_TEXTURE_2D : GL_TEXTURE_CUBE_MAP_POSITIVE_X, 0, 2, 2, texels);
+      if (i == 2)
+         upload(GL_TEXTURE_2D, 1, 2, 2, texels);
+
+      draw_mapped_rect(rect, 0, 0, 1, 1);
+      expect_rect(rect, BLACK);
+   }
+   check("texture-incomplete", 0);
+}
+
 const struct test_case texture_cases[] = {
-   {"texture-formats", formats}, {"texture-bilinear", bilinear},
-   {"texture-levels", levels},   {"texture-generated-levels", generated_levels},
-   {"texture-cube", cube},       {"texture-in-vertex-shader", in_vertex_shader},
-   {"texture-updates", updates}, {0},
+   {"texture-formats", formats},
+   {"texture-bilinear", bilinear},
+   {"texture-levels", levels},
+   {"texture-generated-levels", generated_levels},
+   {"texture-cube", cube},
+   {"texture-in-vertex-shader", in_vertex_shader},
+   {"texture-updates", updates},
+   {"texture-incomplete", incomplete},
+   {0},
 };
