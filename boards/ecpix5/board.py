@@ -35,6 +35,7 @@ BOARD = Board(
     oscillator="clk100",
     reset=lambda platform: ~platform.request("rst_n"),
     dram=MT41K256M16,
+    refresh_ns=260,
     add_video=add_video,
     tmds=False,
     loader="--board ecpix5",

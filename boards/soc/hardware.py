@@ -18,6 +18,7 @@ class Board:
     oscillator: str
     reset: Callable[[Any], Any]  # gives the platform's reset button, active high
     dram: Any  # a class of litedram.modules
+    refresh_ns: int  # tRFC: 260 for a chip of 4 Gbit, 350 for 8
     add_video: Callable[[Any], Any]  # gives the SoC a PHY, and returns its sink
     tmds: bool  # the PHY needs the domain `pix5x`
     loader: str  # openFPGALoader's options

@@ -76,6 +76,10 @@ class System(SoCCore):
 
     def add_dram(self) -> None:
         module = self.board.dram(self.rates.soc, "1:2")
+
+        # LiteDRAM counts a refresh in the chip's clocks at 800 MHz. At ours, that is five times
+        # too long, and takes a sixth of all the time.
+        module.timing_settings.tRFC = module.ns_to_cycles(self.board.refresh_ns)
         self.add_sdram(phy=self.ddrphy, module=module, with_soc_interconnect=False)
         self.memory = MemoryPort(self.sdram.crossbar.get_port())
         region = SoCRegion(origin=self.mem_map["main_ram"], size=DRAM_BYTES, mode="rwx")

@@ -24,7 +24,7 @@ RESET_CLOCKS = 63
 
 
 class Tessera(LiteXModule):
-    def __init__(self, port: Any, origin: int, mode: str, domain: str, pixel_domain: str) -> None:
+    def __init__(self, ports: Any, origin: int, mode: str, domain: str, pixel_domain: str) -> None:
         self.origin = origin
         self.interrupt = 0
         self.bus = bus = wishbone.Interface(data_width=32, address_width=32, addressing="word")
@@ -37,9 +37,11 @@ class Tessera(LiteXModule):
         self.sync += [If(remaining, remaining.eq(remaining - 1)), bus_reset.eq(remaining != 0)]
         self.specials += MultiReg(bus_reset, reset, domain)
 
-        self.comb += [video.valid.eq(1), port.wdata.valid.eq(1), port.rdata.ready.eq(1)]
-        word = Signal(28)
-        self.comb += port.cmd.addr.eq(word)
+        self.comb += video.valid.eq(1)
+        word, we = Signal(28), Signal()
+        for port in ports:
+            self.comb += [port.cmd.addr.eq(word), port.cmd.we.eq(we)]
+            self.comb += [port.wdata.valid.eq(1), port.rdata.ready.eq(1)]
         self.specials += Instance(
             "tsr_litex_gpu",
             i_clk_i=ClockSignal(domain),
@@ -56,15 +58,15 @@ class Tessera(LiteXModule):
             i_wb_dat_i=bus.dat_w,
             o_wb_dat_o=bus.dat_r,
             o_wb_ack_o=bus.ack,
-            o_cmd_valid_o=port.cmd.valid,
-            i_cmd_ready_i=port.cmd.ready,
-            o_cmd_we_o=port.cmd.we,
+            o_cmd_valid_o=Cat(port.cmd.valid for port in ports),
+            i_cmd_ready_i=Cat(port.cmd.ready for port in ports),
+            o_cmd_we_o=we,
             o_cmd_word_o=word,
-            i_wdata_ready_i=port.wdata.ready,
-            o_wdata_o=port.wdata.data,
-            o_wdata_we_o=port.wdata.we,
-            i_rdata_valid_i=port.rdata.valid,
-            i_rdata_i=port.rdata.data,
+            i_wdata_ready_i=Cat(port.wdata.ready for port in ports),
+            o_wdata_o=Cat(port.wdata.data for port in ports),
+            o_wdata_we_o=Cat(port.wdata.we for port in ports),
+            i_rdata_valid_i=Cat(port.rdata.valid for port in ports),
+            i_rdata_i=ports[0].rdata.data,  # the crossbar gives every port the same
             o_video_de_o=video.de,
             o_video_hsync_o=video.hsync,
             o_video_vsync_o=video.vsync,
@@ -86,19 +88,20 @@ class Tessera(LiteXModule):
 def add_tessera(
     soc: Any, origin: int, mode: str, domain: str = "gpu", pixel_domain: str = "pix"
 ) -> Tessera:
-    """Gives the GPU its registers at `origin`, an interrupt and a port of the SoC's LiteDRAM.
+    """Gives the GPU its registers at `origin`, an interrupt and two ports of the SoC's LiteDRAM.
 
     The SoC provides both clock domains; the pixels' runs at MODES[mode].
     """
     if mode not in MODES:
         raise ValueError(f"there is no mode '{mode}': choose {', '.join(MODES)}")
-    port = soc.sdram.crossbar.get_port()
-    if port.data_width != 128 or soc.sdram.controller.settings.timing.tCCD < 2:
+    ports = [soc.sdram.crossbar.get_port() for _ in range(2)]
+    if ports[0].data_width != 128 or soc.sdram.controller.settings.timing.tCCD < 2:
         raise ValueError("the GPU needs 16-bit DDR3 at half rate: 128 bits every second clock")
-    if soc.bus.regions["main_ram"].origin % (16 << port.address_width) or hasattr(soc, "l2_cache"):
+    dram_bytes = 16 << ports[0].address_width
+    if soc.bus.regions["main_ram"].origin % dram_bytes or hasattr(soc, "l2_cache"):
         raise ValueError("the GPU needs DRAM that is aligned to its size, and no L2 cache")
 
-    gpu = Tessera(port, origin, mode, domain, pixel_domain)
+    gpu = Tessera(ports, origin, mode, domain, pixel_domain)
     soc.add_module(name="gpu", module=gpu)
     soc.bus.add_slave("gpu", gpu.bus, SoCRegion(origin=origin, size=REGISTER_BYTES, cached=False))
     soc.irq.add("gpu", use_loc_if_exists=True)

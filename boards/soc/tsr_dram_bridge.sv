@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: MIT
 //
-// Joins the GPU's two AXI masters to one native port of LiteDRAM. The crossbar
-// has no priorities, so sharing a port is what gives the display first claim.
+// Joins the GPU's two AXI masters to two native ports of LiteDRAM. A port can use
+// one bank at a time, so bursts go to them by turns, and one opens its row while
+// the other moves data. The ports share their address, and only one asks at a
+// time. The crossbar has no priorities, so this is also what gives the display
+// first claim.
 //
 // Bursts are issued whole, a word a clock while the bank's queue has room, with
 // one clock between them. The display's go first. The engine's keep their
@@ -28,17 +31,21 @@ module tsr_dram_bridge
     output logic    scan_r_valid_o,
     output axi_r_t  scan_r_o,
 
-    output logic         cmd_valid_o,
-    input  logic         cmd_ready_i,
-    output logic         cmd_we_o,
-    output logic [31:4]  cmd_word_o,
-    input  logic         wdata_ready_i,
-    output logic [127:0] wdata_o,
-    output logic [15:0]  wdata_we_o,
-    input  logic         rdata_valid_i,
-    input  logic [127:0] rdata_i
+    output logic [1:0]        cmd_valid_o,
+    input  logic [1:0]        cmd_ready_i,
+    output logic              cmd_we_o,
+    output logic [31:4]       cmd_word_o,
+    input  logic [1:0]        wdata_ready_i,
+    output logic [1:0][127:0] wdata_o,
+    output logic [1:0][15:0]  wdata_we_o,
+    input  logic [1:0]        rdata_valid_i,
+    input  logic [127:0]      rdata_i
 );
-  localparam int TurnAfter = 64;
+  localparam int TurnAfter = 128;
+
+  // The controller turns as soon as it can, even in the middle of a burst. So the other
+  // direction waits until only the words are left that go while it opens its row.
+  localparam int LastWrites = 5, LastReads = 11;
 
   typedef enum logic [1:0] {
     Nobody,
@@ -49,26 +56,39 @@ module tsr_dram_bridge
 
   client_e next_q;
   rd_req_t read;
-  run_t write_run, run_q;
-  logic write_valid, scan_room, engine_room, can_read, turn, start, written;
+  run_t write_run, run;
+  route_t route_q, read_route;
+  logic [4:0] more_q;
+  logic write_valid, read_room, can_read, choose, turn, turning, start, busy, taken, taken_q, drained_q;
   logic [$clog2(TurnAfter):0] since_turn_q;
   logic [4:0] answers_q;
+  logic [5:0] queued_q;
 
-  assign can_read = engine_i.ar_valid && engine_room;
+  assign busy     = cmd_valid_o != '0;
+  assign taken    = (cmd_valid_o & cmd_ready_i) != '0;
+  assign can_read = engine_i.ar_valid && read_room;
   assign turn     = since_turn_q[$clog2(TurnAfter)];
-  assign start    = next_q != Nobody && !cmd_valid_o;
-  assign read     = next_q == Scan ? scan_ar_i : engine_i.ar;
-  assign written  = cmd_valid_o && cmd_ready_i && cmd_we_o && run_q.more == '0;
+  assign turning  = cmd_we_o != (next_q == Write);
+  assign start    = next_q != Nobody && !busy && (!turning || drained_q);
+
+  // It chooses late, by when the display has had time to ask again.
+  assign choose     = next_q == Nobody && (!busy || more_q[4:2] == '0);
+  assign read       = next_q == Scan ? scan_ar_i : engine_i.ar;
+  assign read_route = route_after(route_q, read.addr[13:11]);
+  assign run        = next_q == Write ? write_run : run_of(read_route.port, read);
 
   assign scan_ar_ready_o   = start && next_q == Scan;
   assign engine_o.ar_ready = start && next_q == Read;
+  assign engine_o.r        = scan_r_o;
   assign engine_o.b_valid  = answers_q != '0;
   assign engine_o.b_error  = 1'b0;
-  assign cmd_word_o        = run_q.first;
+
+  // The crossbar's ready comes late, so most of what follows from it waits a clock.
+  logic written_q, asked_q;
 
   always_ff @(posedge clk_i) begin
-    if (next_q == Nobody) begin
-      if (scan_ar_valid_i) next_q <= scan_room ? Scan : Nobody;
+    if (choose) begin
+      if (scan_ar_valid_i) next_q <= read_room ? Scan : Nobody;
       else if (write_valid && (cmd_we_o != turn || !can_read)) next_q <= Write;
       else if (can_read) next_q <= Read;
     end
@@ -76,24 +96,31 @@ module tsr_dram_bridge
     if (!turn) since_turn_q <= since_turn_q + 1'b1;
     if (start) begin
       next_q      <= Nobody;
-      cmd_valid_o <= 1'b1;
+      cmd_valid_o <= 2'b01 << run.port;
       cmd_we_o    <= next_q == Write;
-      run_q       <= next_q == Write ? write_run : run_of(read);
-      if (cmd_we_o != (next_q == Write)) since_turn_q <= '0;
+      cmd_word_o  <= run.first;
+      more_q      <= run.more;
+      route_q     <= next_q == Write ? '{port: run.port, bank: run.first[13:11]} : read_route;
+      if (turning) since_turn_q <= '0;
     end
 
     // No burst crosses a page.
-    if (cmd_valid_o && cmd_ready_i) begin
-      run_q.first[11:4] <= run_q.first[11:4] + 1'b1;
-      run_q.more        <= run_q.more - 1'b1;
-      cmd_valid_o       <= run_q.more != '0;
+    if (taken) begin
+      cmd_word_o[11:4] <= cmd_word_o[11:4] + 1'b1;
+      more_q           <= more_q - 1'b1;
+      if (more_q == '0) cmd_valid_o <= '0;
     end
 
-    answers_q <= answers_q + 5'(written) - 5'(engine_o.b_valid && engine_i.b_ready);
+    taken_q   <= taken;
+    asked_q   <= taken && !cmd_we_o;
+    written_q <= taken && cmd_we_o && more_q == '0;
+    answers_q <= answers_q + 5'(written_q) - 5'(engine_o.b_valid && engine_i.b_ready);
+    queued_q  <= queued_q + 6'(taken_q) - 6'(wdata_ready_i != '0) - 6'(rdata_valid_i != '0);
+    drained_q <= queued_q <= 6'(cmd_we_o ? LastWrites : LastReads);
 
     if (rst_i) begin
       next_q <= Nobody;
-      {cmd_valid_o, cmd_we_o, since_turn_q, answers_q} <= '0;
+      {cmd_valid_o, cmd_we_o, route_q, since_turn_q, answers_q, queued_q} <= '0;
     end
   end
 
@@ -107,11 +134,11 @@ module tsr_dram_bridge
 
   tsr_dram_reads u_reads (
       .clk_i, .rst_i,
-      .scan_room_o(scan_room), .engine_room_o(engine_room),
-      .start_i(start && next_q != Write), .start_scan_i(next_q == Scan), .start_burst_i(read),
+      .room_o(read_room), .start_i(start && next_q != Write), .start_scan_i(next_q == Scan),
+      .start_port_i(read_route.port), .start_burst_i(read), .asked_i(asked_q),
       .word_valid_i(rdata_valid_i), .word_i(rdata_i),
-      .scan_valid_o(scan_r_valid_o), .scan_o(scan_r_o),
-      .engine_valid_o(engine_o.r_valid), .engine_ready_i(engine_i.r_ready), .engine_o(engine_o.r)
+      .scan_valid_o(scan_r_valid_o), .engine_valid_o(engine_o.r_valid), .engine_ready_i(engine_i.r_ready),
+      .beat_o(scan_r_o)
   );
 
   // The engine has at most 16 writes in flight.

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 //
-// The GPU as LiteX sees it: a Wishbone slave for the registers, and a native port
+// The GPU as LiteX sees it: a Wishbone slave for the registers, and two native ports
 // of LiteDRAM. tessera.py makes the instance.
 
 module tsr_litex_gpu
@@ -24,15 +24,15 @@ module tsr_litex_gpu
     output logic [31:0] wb_dat_o,
     output logic        wb_ack_o,
 
-    output logic         cmd_valid_o,
-    input  logic         cmd_ready_i,
-    output logic         cmd_we_o,
-    output logic [31:4]  cmd_word_o,
-    input  logic         wdata_ready_i,
-    output logic [127:0] wdata_o,
-    output logic [15:0]  wdata_we_o,
-    input  logic         rdata_valid_i,
-    input  logic [127:0] rdata_i,
+    output logic [1:0]        cmd_valid_o,
+    input  logic [1:0]        cmd_ready_i,
+    output logic              cmd_we_o,
+    output logic [31:4]       cmd_word_o,
+    input  logic [1:0]        wdata_ready_i,
+    output logic [1:0][127:0] wdata_o,
+    output logic [1:0][15:0]  wdata_we_o,
+    input  logic [1:0]        rdata_valid_i,
+    input  logic [127:0]      rdata_i,
 
     output logic        video_de_o,
     output logic        video_hsync_o,

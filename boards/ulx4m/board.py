@@ -21,6 +21,7 @@ BOARD = Board(
     oscillator="clk25",
     reset=lambda platform: platform.request("rst_n"),  # high when pressed, whatever its name
     dram=MT41K256M16,  # the lower half of a larger chip works the same
+    refresh_ns=350,
     add_video=add_video,
     tmds=True,
     loader="--dfu --vid 0x1d50 --pid 0x614b --altsetting 0",

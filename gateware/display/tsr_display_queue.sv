@@ -4,6 +4,9 @@
 // reserves room before it asks memory, since it cannot refuse the answer. Each
 // end moves a beat a clock.
 //
+// Once full, it has no room until a quarter has gone. Its reads then come in runs
+// of a kilobyte, each of which turns the DRAM's bus around only once.
+//
 // The two ends are emptied at about the same time, while neither looks at the
 // other's pointer, so those may then jump.
 
@@ -32,9 +35,11 @@ module tsr_display_queue (
 
   pointer_t reserved_q, write_q, write_gray_q, write_seen, read_q, read_gray;
   logic [9:5] read_gray_q, read_seen_gray, read_seen_q;  // in units of 32 beats
-  logic pop;
+  logic [9:5] used;
+  logic pop, resting_q;
 
-  assign room_o    = reserved_q[9:5] - read_seen_q < 5'd15;
+  assign used      = reserved_q[9:5] - read_seen_q;
+  assign room_o    = used < (resting_q ? 5'd12 : 5'd15);
   assign read_gray = gray(read_q);
   assign pop       = read_gray != write_seen && (!out_valid_o || out_ready_i);
 
@@ -42,6 +47,7 @@ module tsr_display_queue (
     write_gray_q <= gray(write_q);
     for (int i = 5; i <= 9; i++) read_seen_q[i] <= ^(read_seen_gray >> (i - 5));
 
+    resting_q <= !room_o;
     if (reserve_i) reserved_q <= reserved_q - ~pointer_t'(len_i);
     if (push_i) begin
       mem[write_q[8:0]] <= in_i;

@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * LiteDRAM on 16-bit DDR3 at 75 MHz, from its documented behaviour: a 16-byte
- * word every two clocks, eight banks that change every 2 KiB, and no overlap of
- * one burst's row miss with another's data. Sequential reads get 93% of the peak
- * and 64-byte reads that each miss their row 48%.
+ * The board's bridge to the DRAM, with the host's memory behind it.
  *
- * Bursts are served whole. The display's go first; then the controller keeps its
+ * Bursts are served whole. The display's go first; then the bridge keeps its
  * direction for a while before it pays to turn the bus around. A read starts only
  * once there is room for its data, and a write once all its data has come.
  */
@@ -16,30 +13,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "dram_timing.h"
 #include "tsr_spec.h"
 
-/* Clocks. */
-#define WORD_TIME      2
-#define READ_LATENCY   14
-#define WRITE_LATENCY  4
-#define ROW_MISS       8
-#define READ_TO_WRITE  3
-#define WRITE_TO_READ  8
-#define TURN_AFTER     64
-#define REFRESH_PERIOD 586
-#define REFRESH_TIME   26
+#define TURN_AFTER 128
 
-#define BANKS      8
-#define BANK_BYTES 2048
-#define NO_ROW     UINT32_MAX
+/* What the bridge buffers. */
+#define MAX_READS  2
+#define MAX_WRITES 16
+#define MAX_BEATS  512
 
-/* What a port buffers. */
-#define MAX_BURSTS 8
-#define MAX_BEATS  128
-
-/* A line of 800x600 at 60 Hz takes 1,056 clocks of 40 MHz, and has 3,200 bytes. */
+/*
+ * A line of 800x600 at 60 Hz takes 1,056 clocks of 40 MHz, and has 3,200 bytes. The
+ * display reads a run of four bursts at a time.
+ */
 #define SCANOUT_BEATS  32
-#define SCANOUT_PERIOD (1056 * TSR_DRAM_MHZ / 40 * SCANOUT_BEATS * 8 / 3200)
+#define SCANOUT_RUN    (4 * SCANOUT_BEATS * 8)
+#define SCANOUT_PERIOD (1056 * TSR_DRAM_MHZ / 40 * SCANOUT_RUN / 3200)
 
 struct item {
    uint64_t due, data;
@@ -59,9 +49,8 @@ struct read_port {
 
 struct tsr_dram {
    struct tsr_host host;
-   uint64_t now, free_at, turned_at, refresh_at;
-   uint32_t open_rows[BANKS];
-   bool writing;
+   struct tsr_dram_timing timing;
+   uint64_t now;
 
    struct read_port engine, display;
    struct queue writes, write_beats, acks;
@@ -93,31 +82,6 @@ pop(struct queue *q)
    return item;
 }
 
-static void
-start_burst(struct tsr_dram *d, bool write)
-{
-   d->free_at = d->now;
-   if (write != d->writing) {
-      d->free_at += write ? READ_TO_WRITE : WRITE_TO_READ;
-      d->turned_at = d->now;
-      d->writing = write;
-   }
-}
-
-/* Spends the time of a beat, which is none for the second half of a word. */
-static void
-time_beat(struct tsr_dram *d, uint32_t address, bool first)
-{
-   uint32_t *open = &d->open_rows[address / BANK_BYTES % BANKS];
-   uint32_t row = address / BANK_BYTES / BANKS;
-
-   if (*open != row)
-      d->free_at += ROW_MISS;
-   *open = row;
-   if (first || address % 16 == 0)
-      d->free_at += WORD_TIME;
-}
-
 static uint8_t *
 burst_bytes(struct tsr_dram *d, const struct item *burst)
 {
@@ -138,13 +102,11 @@ serve_read(struct tsr_dram *d, struct read_port *port)
 {
    const struct item burst = pop(&port->bursts);
    const uint8_t *bytes = burst_bytes(d, &burst);
+   const uint64_t due = tsr_dram_issue(&d->timing, d->now, burst.address, burst.beats, false);
 
-   start_burst(d, false);
    for (unsigned i = 0; i < burst.beats; i++) {
-      struct item beat = {.last = i + 1 == burst.beats, .error = !bytes};
+      struct item beat = {.due = due + i, .last = i + 1 == burst.beats, .error = !bytes};
 
-      time_beat(d, burst.address + 8 * i, i == 0);
-      beat.due = d->free_at + READ_LATENCY - WORD_TIME;
       if (bytes)
          memcpy(&beat.data, bytes + (size_t)8 * i, 8);
       push(&port->beats, beat);
@@ -163,62 +125,50 @@ serve_write(struct tsr_dram *d)
 {
    const struct item burst = pop(&d->writes);
    uint8_t *bytes = burst_bytes(d, &burst);
+   const uint64_t due = tsr_dram_issue(&d->timing, d->now, burst.address, burst.beats, true);
 
-   start_burst(d, true);
    for (unsigned i = 0; i < burst.beats; i++) {
       const struct item beat = pop(&d->write_beats);
 
       assert(beat.last == (i + 1 == burst.beats));
-      time_beat(d, burst.address + 8 * i, i == 0);
       for (unsigned byte = 0; bytes && byte < 8; byte++) {
          if (beat.strb >> byte & 1)
             bytes[8 * i + byte] = beat.data >> 8 * byte;
       }
    }
-   push(&d->acks, (struct item){.due = d->free_at + WRITE_LATENCY, .error = !bytes});
-}
-
-static void
-refresh(struct tsr_dram *d)
-{
-   d->refresh_at += REFRESH_PERIOD;
-   d->free_at = d->now + REFRESH_TIME;
-   for (unsigned bank = 0; bank < BANKS; bank++)
-      d->open_rows[bank] = NO_ROW;
+   push(&d->acks, (struct item){.due = due, .error = !bytes});
 }
 
 static void
 serve_scanout(struct tsr_dram *d)
 {
-   d->scanout_at += SCANOUT_PERIOD;
-   start_burst(d, false);
-   for (unsigned i = 0; i < SCANOUT_BEATS; i++, d->scanout_address += 8)
-      time_beat(d, d->scanout_address, false);
+   tsr_dram_issue(&d->timing, d->now, d->scanout_address, SCANOUT_BEATS, false);
+   d->scanout_address += 8 * SCANOUT_BEATS;
+   if (d->scanout_address % SCANOUT_RUN == 0)
+      d->scanout_at += SCANOUT_PERIOD;
 }
 
 static void
 schedule(struct tsr_dram *d)
 {
-   const bool turn = d->now - d->turned_at >= TURN_AFTER;
+   const bool turn = d->now >= d->timing.turned_at + TURN_AFTER;
 
-   if (d->now >= d->refresh_at)
-      refresh(d);
-   else if (d->now >= d->scanout_at)
+   if (d->now >= d->scanout_at)
       serve_scanout(d);
    else if (can_read(&d->display))
       serve_read(d, &d->display);
-   else if (can_write(d) && (d->writing != turn || !can_read(&d->engine)))
+   else if (can_write(d) && (d->timing.writing != turn || !can_read(&d->engine)))
       serve_write(d);
    else if (can_read(&d->engine))
       serve_read(d, &d->engine);
 }
 
 static void
-clock_address(struct queue *bursts, struct tsr_axi_address *a)
+clock_address(struct queue *bursts, struct tsr_axi_address *a, unsigned room)
 {
    if (a->valid && a->ready)
       push(bursts, (struct item){.address = a->addr, .beats = a->len + 1});
-   a->ready = bursts->count < MAX_BURSTS;
+   a->ready = bursts->count < room;
 }
 
 /* Returns what a response channel shows next, or NULL. */
@@ -235,7 +185,7 @@ clock_reads(struct tsr_dram *d, struct read_port *port, struct tsr_axi *axi)
 {
    const struct item *beat = clock_response(d, &port->beats, axi->r.valid && axi->r.ready);
 
-   clock_address(&port->bursts, &axi->ar);
+   clock_address(&port->bursts, &axi->ar, MAX_READS);
    axi->r.valid = beat != NULL;
    if (beat) {
       axi->r.data = beat->data;
@@ -252,7 +202,7 @@ clock_writes(struct tsr_dram *d, struct tsr_axi *axi)
    axi->b.valid = ack != NULL;
    axi->b.error = ack && ack->error;
 
-   clock_address(&d->writes, &axi->aw);
+   clock_address(&d->writes, &axi->aw, MAX_WRITES);
    if (axi->w.valid && axi->w.ready)
       push(&d->write_beats,
            (struct item){.data = axi->w.data, .strb = axi->w.strb, .last = axi->w.last});
@@ -266,7 +216,7 @@ tsr_dram_clock(struct tsr_dram *d, struct tsr_axi *engine, struct tsr_axi *displ
    clock_reads(d, &d->engine, engine);
    clock_writes(d, engine);
    clock_reads(d, &d->display, display);
-   if (d->now >= d->free_at)
+   if (d->now >= d->timing.issue_at)
       schedule(d);
 }
 
