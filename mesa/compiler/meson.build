@@ -48,6 +48,7 @@ libtessera_compiler_files = files(
   'tsr_preamble.c',
   'tsr_print.c',
   'tsr_ra.c',
+  'tsr_ra_copies.c',
   'tsr_ra_edges.c',
   'tsr_ra_hints.c',
   'tsr_schedule.c',

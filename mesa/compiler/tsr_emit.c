@@ -320,7 +320,13 @@ emit_uniform_loop(struct emitter *e, const struct tsr_node *node, const struct s
    if (exit) {
       const unsigned top = new_label(e);
 
-      emit_flow(e, TSR_OP_JUMP, 0, inner.head);
+      /* If the test is all that comes first, a copy of it saves the jump there. */
+      if (exit->link.prev == node->body.next &&
+          list_is_singular(&list_first_entry(&node->body, struct tsr_node, link)->block->instrs))
+         emit_test(e, TSR_OP_JANY, branch_of(exit), negate, 0, inner.exit);
+      else
+         emit_flow(e, TSR_OP_JUMP, 0, inner.head);
+
       bind(e, top);
       emit_nodes(e, exit->link.next, &node->body, &inner);
       bind(e, inner.head);
@@ -419,13 +425,14 @@ encode(struct emitter *e, struct tsr_binary *binary)
       count += !p->removed;
    }
 
+   if (count > TSR_MAX_INSTRUCTIONS)
+      return "it is too long: the limit is 65536 instructions";
+
    struct tsr_isa_instr *code = ralloc_array(e->code.mem_ctx, struct tsr_isa_instr, count);
 
    util_dynarray_foreach (&e->code, struct pending, p) {
       if (tsr_isa_has_target(p->instr.op))
          p->instr.target = pending_at(e, p->instr.target)->position;
-      if (!p->removed && p->instr.target > UINT16_MAX)
-         return "it is too long: a jump reaches only the first 65536 instructions";
       if (!p->removed)
          code[p->position] = p->instr;
       if (tsr_isa_results(&p->instr))

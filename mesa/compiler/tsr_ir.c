@@ -50,6 +50,7 @@ tsr_link_blocks(struct tsr_block *from, struct tsr_block *to)
 {
    assert(!from->successors[1]);
    from->successors[from->successors[0] != NULL] = to;
+   from->edge = tsr_nr_predecessors(to);
    util_dynarray_append(&to->predecessors, struct tsr_block *, from);
 }
 

@@ -22,6 +22,9 @@
 #define TSR_MAX_OFFSET  4095
 #define TSR_SPILL_WORDS 4 /* of the uniform table, kept free for addressing spills */
 
+/* The program counter has 16 bits. */
+#define TSR_MAX_INSTRUCTIONS 65536
+
 enum tsr_file {
    TSR_FILE_UNDEF,
    TSR_FILE_VALUE,    /* an SSA value */
@@ -98,6 +101,7 @@ struct tsr_block {
    struct tsr_block *successors[2];
    struct util_dynarray predecessors;
    struct tsr_block *loop_end; /* for a loop's header, its last block */
+   unsigned edge;              /* with one successor, its place among that one's predecessors */
 
    bool cold; /* it rarely runs, so spilling here is better than having fewer warps */
 
@@ -232,6 +236,13 @@ tsr_same_word(struct tsr_ref a, struct tsr_ref b)
    return a.file == b.file && a.index == b.index;
 }
 
+/* Equal for the same word, for a hash table. */
+static inline uint64_t
+tsr_word_key(struct tsr_ref ref)
+{
+   return (uint64_t)ref.index << 8 | ref.file;
+}
+
 static inline bool
 tsr_is_zero(struct tsr_ref ref)
 {
@@ -256,6 +267,19 @@ static inline enum tsr_unit
 tsr_instr_unit(const struct tsr_instr *instr)
 {
    return instr->op >= TSR_OP_PHI ? TSR_UNIT_ALU : tsr_op_info(instr->op)->unit;
+}
+
+static inline bool
+tsr_ends_block(const struct tsr_instr *instr)
+{
+   return instr->op == TSR_OP_IF || instr->op == TSR_OP_END;
+}
+
+/* Whether its encoding can name a pair of words. */
+static inline bool
+tsr_has_pair(const struct tsr_instr *instr)
+{
+   return tsr_instr_unit(instr) != TSR_UNIT_MEM && instr->op != TSR_OP_QUAD;
 }
 
 static inline unsigned

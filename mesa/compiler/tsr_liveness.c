@@ -56,17 +56,13 @@ compute_live_out(BITSET_WORD *live, struct tsr_block *block)
 
    for (unsigned s = 0; s < 2 && block->successors[s]; s++) {
       const struct tsr_block *successor = block->successors[s];
-      unsigned edge = 0;
 
       tsr_foreach_in_set (&successor->live_in, value)
          add_once(live, *value, &block->live_out);
 
-      while (tsr_predecessor(successor, edge) != block)
-         edge++;
-
       tsr_foreach_phi (successor, phi) {
-         if (phi->src[edge].file == TSR_FILE_VALUE)
-            add_once(live, phi->src[edge].index, &block->live_out);
+         if (phi->src[block->edge].file == TSR_FILE_VALUE)
+            add_once(live, phi->src[block->edge].index, &block->live_out);
       }
    }
    sort(&block->live_out);

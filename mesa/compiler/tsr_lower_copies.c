@@ -11,9 +11,6 @@
 
 #define THREAD_SLOTS (TSR_WARP_SLOTS * TSR_WARP_THREADS)
 
-/* The largest short immediate that is a whole number of slots. */
-#define BASE_STEP 2044
-
 static struct tsr_ref
 base_register(const struct tsr_program *program)
 {
@@ -33,48 +30,71 @@ is_slot(struct tsr_ref ref)
           ref.location >= TSR_FIRST_SLOT;
 }
 
-/* A slot beyond the offset field is reached by moving the base there and back. */
-static void
-access_slot(struct tsr_builder *b, enum tsr_op op, struct tsr_ref reg, struct tsr_ref slot)
+static uint32_t
+offset_of(struct tsr_ref slot)
 {
-   const struct tsr_ref base = base_register(b->program);
-   const struct tsr_ref step = tsr_operand(TSR_FILE_IMMEDIATE, 2 * BASE_STEP + 1);
-   unsigned offset = 4 * (slot.location - TSR_FIRST_SLOT), steps = 0;
+   return 4 * (slot.location - TSR_FIRST_SLOT);
+}
 
-   for (; offset > TSR_MAX_OFFSET; offset -= BASE_STEP, steps++)
-      tsr_alu_to(b, IADD, base, base, step);
-
-   const bool store = op == TSR_OP_STORE;
-   struct tsr_instr *access = tsr_insert(b, op, !store, 1 + store);
-
-   *(store ? &access->src[1] : &access->dst[0]) = reg;
-   access->src[0] = base;
-   access->offset = offset;
-   access->helpers = store;
-   b->program->binary->stats.spills += store;
-   b->program->binary->stats.fills += !store;
-
-   while (steps-- > 0)
-      tsr_alu_to(b, ISUB, base, base, step);
+/* It takes the spare register for the distance. */
+static void
+offset_base(struct tsr_builder *b, struct tsr_ref dst, uint32_t distance)
+{
+   tsr_alu_to(b, MOV, spare_register(b->program), tsr_constant(distance));
+   tsr_alu_to(b, IADD, dst, base_register(b->program), spare_register(b->program));
 }
 
 static void
-lower_copy(struct tsr_builder *b, struct tsr_ref dst, struct tsr_ref src)
+fill(struct tsr_builder *b, struct tsr_ref reg, uint32_t offset)
 {
-   const struct tsr_ref reg = is_slot(dst) ? spare_register(b->program) : dst;
+   const bool far = offset > TSR_MAX_OFFSET;
 
-   if (is_slot(dst) && src.file == TSR_FILE_LOCATION && !is_slot(src)) {
-      access_slot(b, TSR_OP_STORE, src, dst);
-      return;
-   }
+   if (far)
+      offset_base(b, reg, offset);
 
+   struct tsr_instr *load = tsr_insert(b, TSR_OP_LOAD, 1, 1);
+
+   load->dst[0] = reg;
+   load->src[0] = far ? reg : base_register(b->program);
+   load->offset = far ? 0 : offset;
+   b->program->binary->stats.fills++;
+}
+
+/* Gets a source into a register, while the base is `moved` bytes from its place. */
+static void
+fetch(struct tsr_builder *b, struct tsr_ref reg, struct tsr_ref src, uint32_t moved)
+{
    if (is_slot(src))
-      access_slot(b, TSR_OP_LOAD, reg, src);
+      fill(b, reg, offset_of(src) - moved);
    else
       tsr_alu_to(b, MOV, reg, src);
+}
 
-   if (is_slot(dst))
-      access_slot(b, TSR_OP_STORE, reg, dst);
+/* A slot beyond the offset field is reached by moving the base there and back. */
+static void
+spill(struct tsr_builder *b, struct tsr_ref slot, struct tsr_ref src)
+{
+   const struct tsr_ref base = base_register(b->program);
+   const uint32_t moved = offset_of(slot) > TSR_MAX_OFFSET ? offset_of(slot) : 0;
+
+   if (moved)
+      offset_base(b, base, moved);
+
+   if (src.file != TSR_FILE_LOCATION || is_slot(src)) {
+      fetch(b, spare_register(b->program), src, moved);
+      src = spare_register(b->program);
+   }
+
+   struct tsr_instr *store = tsr_insert(b, TSR_OP_STORE, 0, 2);
+
+   store->src[0] = base;
+   store->src[1] = src;
+   store->offset = offset_of(slot) - moved;
+   store->helpers = true;
+   b->program->binary->stats.spills++;
+
+   if (moved)
+      offset_base(b, base, -moved);
 }
 
 /* Returns whether the block touches a slot. */
@@ -90,7 +110,10 @@ lower_block(struct tsr_program *program, struct tsr_block *block)
 
       if (instr->op == TSR_OP_COPY) {
          spills |= is_slot(instr->dst[0]) || is_slot(instr->src[0]);
-         lower_copy(&b, instr->dst[0], instr->src[0]);
+         if (is_slot(instr->dst[0]))
+            spill(&b, instr->dst[0], instr->src[0]);
+         else
+            fetch(&b, instr->dst[0], instr->src[0], 0);
       } else if (instr->op == TSR_OP_SWAP) {
          for (unsigned i = 0; i < 3; i++)
             tsr_alu_to(&b, XOR, instr->src[i % 2], instr->src[0], instr->src[1]);

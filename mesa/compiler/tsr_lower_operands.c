@@ -8,13 +8,16 @@
  *
  *    %1 = fmad %0, param55, param58    ->    %1 = fmad %0, u0, u1
  *
- * What still does not fit goes through a move, which the rest of the block
- * shares. Words that are only used alone are placed last, if no pair has them.
+ * What still does not fit goes through a move, which instructions close after it
+ * share. Words that are only used alone are placed last, if no pair has them.
  */
 
 #include "util/hash_table.h"
 
 #include "tsr_ir.h"
+
+/* A move that has gone unused for more instructions than this is not worth its register. */
+#define MAX_IDLE 32
 
 struct word {
    struct tsr_ref ref;
@@ -26,11 +29,13 @@ struct word {
    const struct tsr_block *block;
    unsigned conflicts;  /* instructions in which it meets another pair */
    struct tsr_ref copy; /* a value that holds it, or undefined */
+   unsigned last_use;   /* of that value */
 };
 
 struct lowering {
    struct tsr_builder b;
    const struct tsr_block *block;
+   unsigned clock; /* counts instructions */
    struct hash_table_u64 *words;
 
    struct word *table[TSR_MAX_UNIFORM_WORDS];
@@ -47,7 +52,7 @@ in_table(struct tsr_ref ref)
 static struct word *
 find_word(struct lowering *l, struct tsr_ref ref)
 {
-   const uint64_t key = (uint64_t)ref.index << 8 | ref.file;
+   const uint64_t key = tsr_word_key(ref);
    struct word *word = _mesa_hash_table_u64_search(l->words, key);
 
    if (!word) {
@@ -56,11 +61,11 @@ find_word(struct lowering *l, struct tsr_ref ref)
       _mesa_hash_table_u64_insert(l->words, key, word);
    }
 
-   if (word->block != l->block) {
-      word->block = l->block;
-      word->conflicts = 0;
+   if (word->block != l->block || l->clock - word->last_use > MAX_IDLE)
       word->copy.file = TSR_FILE_UNDEF;
-   }
+   if (word->block != l->block)
+      word->conflicts = 0;
+   word->block = l->block;
    return word;
 }
 
@@ -147,6 +152,7 @@ use_register(struct lowering *l, struct tsr_ref *src)
 
    if (word->copy.file == TSR_FILE_UNDEF)
       word->copy = insert_move(l, word->ref);
+   word->last_use = l->clock;
    rebind(src, TSR_FILE_VALUE, word->copy.index);
 }
 
@@ -274,9 +280,8 @@ lower_store_words(struct lowering *l, struct tsr_instr *store)
 static void
 lower_instr(struct lowering *l, struct tsr_instr *instr)
 {
-   const bool has_pair = tsr_instr_unit(instr) != TSR_UNIT_MEM && instr->op != TSR_OP_QUAD;
-
    l->b.cursor = &instr->link;
+   l->clock++;
 
    if (has_modifiers(instr))
       share_magnitudes(instr);
@@ -290,7 +295,7 @@ lower_instr(struct lowering *l, struct tsr_instr *instr)
       lower_store_words(l, instr);
 
    tsr_foreach_src (instr, src) {
-      if (tsr_is_operand(*src) && !tsr_is_zero(*src) && !has_pair)
+      if (tsr_is_operand(*src) && !tsr_is_zero(*src) && !tsr_has_pair(instr))
          use_register(l, src);
    }
 

@@ -12,6 +12,10 @@
 
 #define PARAM_WORDS (sizeof(struct tsr_draw_params) / 4)
 
+/* No shader reads preamble_list or the three words of the stipples beside all the others. */
+static_assert(PARAM_WORDS - 4 <= TSR_MAX_UNIFORM_WORDS - TSR_SPILL_WORDS,
+              "the table has room for the parameters");
+
 struct lowering {
    struct tsr_binary *binary;
    BITSET_DECLARE(params, PARAM_WORDS);

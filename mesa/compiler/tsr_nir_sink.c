@@ -42,8 +42,21 @@ sink(nir_instr *instr)
    const nir_cf_node *loop = loop_of(instr->block);
    nir_block *block = NULL;
 
-   nir_foreach_use_including_if (use, nir_instr_def(instr))
-      block = nir_dominance_lca(block, nir_src_get_block(use));
+   /* nir_dominance_lca() would climb from every use, which can be as far as the shader is long. */
+   nir_foreach_use_including_if (use, nir_instr_def(instr)) {
+      nir_block *user = nir_src_get_block(use);
+
+      if (!nir_block_is_reachable(user))
+         continue;
+      if (!block || user->index < block->index) {
+         nir_block *later = block ?: user;
+
+         block = user;
+         user = later;
+      }
+      while (!nir_block_dominates(block, user))
+         block = block->imm_dom;
+   }
 
    while (block && loop_of(block) != loop)
       block = block->imm_dom;

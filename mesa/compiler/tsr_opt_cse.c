@@ -68,15 +68,15 @@ find_result(const struct set *seen, const struct tsr_instr *instr)
 bool
 tsr_opt_cse(struct tsr_program *program)
 {
-   struct set *seen = _mesa_set_create(NULL, hash_instr, instrs_equal);
-   struct tsr_ref *names = ralloc_array(seen, struct tsr_ref, program->nr_values);
+   struct tsr_ref *names = ralloc_array(NULL, struct tsr_ref, program->nr_values);
    bool progress = false;
 
    for (unsigned v = 0; v < program->nr_values; v++)
       names[v] = tsr_operand(TSR_FILE_VALUE, v);
 
    tsr_foreach_block (program, block) {
-      _mesa_set_clear(seen, NULL);
+      /* A new set, since clearing takes as long as the longest block made it. */
+      struct set *seen = _mesa_set_create(NULL, hash_instr, instrs_equal);
 
       tsr_foreach_instr (block, instr) {
          const enum tsr_unit unit = tsr_instr_unit(instr);
@@ -95,6 +95,7 @@ tsr_opt_cse(struct tsr_program *program)
             progress = true;
          }
       }
+      _mesa_set_destroy(seen, NULL);
    }
 
    tsr_foreach_block (program, block) {
@@ -102,6 +103,6 @@ tsr_opt_cse(struct tsr_program *program)
          rename_sources(phi, names);
    }
 
-   _mesa_set_destroy(seen, NULL);
+   ralloc_free(names);
    return progress;
 }

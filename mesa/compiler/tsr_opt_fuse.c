@@ -106,7 +106,7 @@ fuse_saturate(const struct value *values, const struct tsr_block *block, struct 
    return true;
 }
 
-/* Memory instructions have no modifiers, so the product itself is negated. */
+/* Memory instructions and phis have no modifiers, so the product itself is negated. */
 static bool
 fuse_negations(const struct value *values, struct tsr_instr *instr)
 {
@@ -164,6 +164,9 @@ tsr_opt_fuse(struct tsr_program *program)
    count_uses(program, values);
 
    tsr_foreach_block (program, block) {
+      tsr_foreach_phi (block, phi)
+         progress |= fuse_negations(values, phi);
+
       tsr_foreach_instr (block, instr) {
          if (is_saturate(instr))
             progress |= fuse_saturate(values, block, instr);

@@ -47,20 +47,14 @@ is_input(struct tsr_ref ref)
    return ref.file == TSR_FILE_USER || ref.file == TSR_FILE_PARAM;
 }
 
-static uint64_t
-input_key(struct tsr_ref ref)
-{
-   return (uint64_t)ref.index << 8 | ref.file;
-}
-
 static void
 count_sources(struct hoisting *h, struct hash_table_u64 *inputs, const struct tsr_instr *instr)
 {
    tsr_foreach_src (instr, src) {
       if (src->file == TSR_FILE_VALUE) {
          h->values[src->index].uses++;
-      } else if (is_input(*src) && !_mesa_hash_table_u64_search(inputs, input_key(*src))) {
-         _mesa_hash_table_u64_insert(inputs, input_key(*src), h);
+      } else if (is_input(*src) && !_mesa_hash_table_u64_search(inputs, tsr_word_key(*src))) {
+         _mesa_hash_table_u64_insert(inputs, tsr_word_key(*src), h);
          h->room--;
       }
    }
@@ -75,7 +69,7 @@ is_hoisted(const struct hoisting *h, struct tsr_ref ref)
 static bool
 can_hoist(const struct hoisting *h, const struct tsr_instr *instr)
 {
-   if (instr->nr_dsts != 1 || tsr_instr_unit(instr) == TSR_UNIT_MEM || instr->op == TSR_OP_QUAD)
+   if (instr->nr_dsts != 1 || !tsr_has_pair(instr))
       return false;
 
    tsr_foreach_src (instr, src) {
@@ -88,8 +82,7 @@ can_hoist(const struct hoisting *h, const struct tsr_instr *instr)
 static void
 note_moves(struct hoisting *h, const struct tsr_instr *instr)
 {
-   bool has_pair =
-      tsr_instr_unit(instr) != TSR_UNIT_MEM && instr->op != TSR_OP_QUAD && instr->op != TSR_OP_PHI;
+   bool has_pair = tsr_has_pair(instr) && instr->op != TSR_OP_PHI;
 
    tsr_foreach_src (instr, src)
       has_pair &= src->file < TSR_FILE_COEF;
@@ -199,7 +192,7 @@ struct building {
 static struct tsr_ref
 load_input(struct building *p, struct tsr_ref input)
 {
-   const struct tsr_ref *loaded = _mesa_hash_table_u64_search(p->inputs, input_key(input));
+   const struct tsr_ref *loaded = _mesa_hash_table_u64_search(p->inputs, tsr_word_key(input));
 
    if (loaded)
       return *loaded;
@@ -218,7 +211,7 @@ load_input(struct building *p, struct tsr_ref input)
    *dst = tsr_new_value(p->b.program);
    p->shader->uniforms[word] = (struct tsr_uniform){
       input.file == TSR_FILE_USER ? TSR_UNIFORM_USER : TSR_UNIFORM_PARAM, input.index};
-   _mesa_hash_table_u64_insert(p->inputs, input_key(input), dst);
+   _mesa_hash_table_u64_insert(p->inputs, tsr_word_key(input), dst);
    return *dst;
 }
 

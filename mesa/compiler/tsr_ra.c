@@ -283,6 +283,8 @@ tsr_allocate_registers(struct tsr_program *program)
    ra->values = rzalloc_array(ra, struct tsr_ra_value, program->nr_values);
    ra->blocks = rzalloc_array(ra, struct tsr_ra_block, program->nr_blocks);
    ra->now.stored = rzalloc_array(ra, BITSET_WORD, BITSET_WORDS(program->nr_values));
+   util_dynarray_init(&ra->locations, ra);
+   util_dynarray_init(&ra->written, ra);
 
    for (unsigned reg = 0; reg < TSR_MAX_REGISTERS; reg++) {
       ra->now.occupant[reg] = TSR_NO_VALUE;

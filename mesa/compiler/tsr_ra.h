@@ -56,6 +56,8 @@ struct tsr_ra {
 
    /* For each register, the values not yet defined that hope to get it. */
    struct util_dynarray claims[TSR_MAX_REGISTERS];
+
+   struct util_dynarray locations, written; /* for tsr_ra_copies.c alone */
 };
 
 static inline bool
@@ -77,7 +79,12 @@ void tsr_ra_survey(struct tsr_ra *ra);
 unsigned tsr_ra_choose_register(struct tsr_ra *ra, uint32_t value);
 unsigned tsr_ra_choose_results(struct tsr_ra *ra, const struct tsr_instr *instr);
 unsigned tsr_ra_choose_store(struct tsr_ra *ra, const struct tsr_instr *store);
+void tsr_ra_mark_defined(struct tsr_ra *ra, uint32_t value);
 void tsr_ra_define(struct tsr_ra *ra, uint32_t value, unsigned reg);
+
+/* tsr_ra_copies.c */
+void tsr_ra_add_copy(struct tsr_ra *ra, unsigned to, unsigned from);
+void tsr_ra_sequence_copies(struct tsr_ra *ra);
 
 /* tsr_ra_edges.c */
 void tsr_ra_enter_block(struct tsr_ra *ra, const struct tsr_block *block);

@@ -139,7 +139,7 @@ place_phis(struct tsr_ra *ra, const struct tsr_block *block, unsigned edge)
       else if (!v->defined)
          tsr_ra_define(ra, value, reg);
 
-      v->defined = true;
+      tsr_ra_mark_defined(ra, value);
       phi->dst[0].location = reg == TSR_NO_REGISTER ? tsr_ra_slot(ra, value) : reg;
    }
 }
@@ -187,70 +187,6 @@ tsr_ra_leave_block(struct tsr_ra *ra, const struct tsr_block *block)
    save_state(ra, &ra->blocks[block->index].exit, &block->live_out);
 }
 
-struct copy {
-   unsigned to, from;
-};
-
-static void
-add_copy(struct util_dynarray *copies, unsigned to, unsigned from)
-{
-   if (to != from)
-      util_dynarray_append(copies, struct copy, ((struct copy){to, from}));
-}
-
-static bool
-is_read(const struct util_dynarray *copies, unsigned location)
-{
-   util_dynarray_foreach (copies, struct copy, copy) {
-      if (copy->from == location)
-         return true;
-   }
-   return false;
-}
-
-/* Does one copy of a cycle by a swap, or else sets its source aside in a spare slot. */
-static void
-break_cycle(struct tsr_ra *ra, struct util_dynarray *copies)
-{
-   const struct copy last = util_dynarray_top(copies, struct copy);
-
-   if (last.to >= TSR_FIRST_SLOT || last.from >= TSR_FIRST_SLOT) {
-      const unsigned spare = TSR_FIRST_SLOT + ra->program->nr_slots++;
-
-      tsr_ra_copy(ra, tsr_location(spare), tsr_location(last.from));
-      (util_dynarray_top(copies, struct copy)).from = spare;
-      return;
-   }
-
-   tsr_ra_swap(ra, last.to, last.from);
-   util_dynarray_foreach (copies, struct copy, copy) {
-      if (copy->from == last.to || copy->from == last.from)
-         copy->from ^= last.to ^ last.from;
-   }
-}
-
-/* The copies happen as if at once: no location is written while a copy still has to read it. */
-static void
-sequence_copies(struct tsr_ra *ra, struct util_dynarray *copies)
-{
-   while (copies->size > 0) {
-      const unsigned size = copies->size;
-
-      for (unsigned i = util_dynarray_num_elements(copies, struct copy); i-- > 0;) {
-         struct copy *copy = util_dynarray_element(copies, struct copy, i);
-
-         if (copy->to != copy->from && is_read(copies, copy->to))
-            continue;
-         if (copy->to != copy->from)
-            tsr_ra_copy(ra, tsr_location(copy->to), tsr_location(copy->from));
-         *copy = util_dynarray_pop(copies, struct copy);
-      }
-
-      if (copies->size == size)
-         break_cycle(ra, copies);
-   }
-}
-
 static unsigned
 location_now(struct tsr_ra *ra, uint32_t value)
 {
@@ -258,7 +194,7 @@ location_now(struct tsr_ra *ra, uint32_t value)
 }
 
 static void
-join(struct tsr_ra *ra, const struct tsr_block *block, unsigned edge, struct util_dynarray *copies)
+join(struct tsr_ra *ra, const struct tsr_block *block, unsigned edge)
 {
    struct tsr_block *predecessor = tsr_predecessor(block, edge);
    const struct tsr_ra_state *entry = &ra->blocks[block->index].entry;
@@ -269,20 +205,20 @@ join(struct tsr_ra *ra, const struct tsr_block *block, unsigned edge, struct uti
    for (unsigned reg = 0; reg < ra->limit; reg++) {
       if (entry->occupant[reg] != TSR_NO_VALUE &&
           tsr_set_has(&block->live_in, entry->occupant[reg]))
-         add_copy(copies, reg, location_now(ra, entry->occupant[reg]));
+         tsr_ra_add_copy(ra, reg, location_now(ra, entry->occupant[reg]));
    }
 
    tsr_foreach_in_set (&entry->stored, value) {
       if (!BITSET_TEST(ra->now.stored, *value))
-         add_copy(copies, tsr_ra_slot(ra, *value), location_now(ra, *value));
+         tsr_ra_add_copy(ra, tsr_ra_slot(ra, *value), location_now(ra, *value));
    }
 
    tsr_foreach_phi (block, phi) {
       if (phi->src[edge].file == TSR_FILE_VALUE)
-         add_copy(copies, phi->dst[0].location, location_now(ra, phi->src[edge].index));
+         tsr_ra_add_copy(ra, phi->dst[0].location, location_now(ra, phi->src[edge].index));
    }
 
-   sequence_copies(ra, copies);
+   tsr_ra_sequence_copies(ra);
 
    tsr_foreach_phi (block, phi) {
       if (tsr_is_operand(phi->src[edge]))
@@ -293,15 +229,11 @@ join(struct tsr_ra *ra, const struct tsr_block *block, unsigned edge, struct uti
 void
 tsr_ra_join_blocks(struct tsr_ra *ra)
 {
-   struct util_dynarray copies;
-
-   util_dynarray_init(&copies, ra);
-
    tsr_foreach_block (ra->program, block) {
       /* A side of an if starts just as the block before it ended. */
       for (unsigned p = 0; p < tsr_nr_predecessors(block); p++) {
          if (!tsr_predecessor(block, p)->successors[1])
-            join(ra, block, p, &copies);
+            join(ra, block, p);
       }
    }
 }

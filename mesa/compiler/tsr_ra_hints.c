@@ -18,6 +18,9 @@
 /* How many phis a hint passes through. */
 #define PHI_DEPTH 4
 
+/* On one register. A phi can have any number of sources, and each choice looks at every claim. */
+#define MAX_CLAIMS 32
+
 static void
 note_use(struct tsr_ra *ra, uint32_t value, unsigned position)
 {
@@ -95,18 +98,14 @@ same_phi(const struct tsr_ra_value *a, const struct tsr_ra_value *b)
 }
 
 static bool
-is_claimed(struct tsr_ra *ra, unsigned reg, uint32_t value)
+is_claimed(const struct tsr_ra *ra, unsigned reg, uint32_t value)
 {
    const struct tsr_ra_value *v = &ra->values[value];
-   struct util_dynarray *claims = &ra->claims[reg];
 
-   for (unsigned i = util_dynarray_num_elements(claims, uint32_t); i-- > 0;) {
-      uint32_t *claim = util_dynarray_element(claims, uint32_t, i);
+   util_dynarray_foreach (&ra->claims[reg], uint32_t, claim) {
       const struct tsr_ra_value *other = &ra->values[*claim];
 
-      if (other->defined)
-         *claim = util_dynarray_pop(claims, uint32_t);
-      else if (other != v && other->start < v->end && v->start < other->end && !same_phi(v, other))
+      if (other != v && other->start < v->end && v->start < other->end && !same_phi(v, other))
          return true;
    }
    return false;
@@ -148,7 +147,8 @@ suggest(struct tsr_ra *ra, uint32_t value, unsigned reg, unsigned depth)
       return;
 
    v->hint = reg;
-   util_dynarray_append(&ra->claims[reg], uint32_t, value);
+   if (util_dynarray_num_elements(&ra->claims[reg], uint32_t) < MAX_CLAIMS)
+      util_dynarray_append(&ra->claims[reg], uint32_t, value);
    spread(ra, value, reg, depth - 1);
 }
 
@@ -245,10 +245,21 @@ tsr_ra_choose_register(struct tsr_ra *ra, uint32_t value)
    return fallback;
 }
 
+/* Its claim ends here. */
+void
+tsr_ra_mark_defined(struct tsr_ra *ra, uint32_t value)
+{
+   struct tsr_ra_value *v = &ra->values[value];
+
+   if (!v->defined && v->hint != TSR_NO_REGISTER)
+      util_dynarray_delete_unordered(&ra->claims[v->hint], uint32_t, value);
+   v->defined = true;
+}
+
 void
 tsr_ra_define(struct tsr_ra *ra, uint32_t value, unsigned reg)
 {
    tsr_ra_assign(ra, value, reg);
-   ra->values[value].defined = true;
+   tsr_ra_mark_defined(ra, value);
    spread(ra, value, reg, PHI_DEPTH);
 }

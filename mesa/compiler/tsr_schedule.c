@@ -38,7 +38,8 @@ struct node {
    int pressure;     /* after it, in the order being walked */
    bool leads_to_memory;
    bool visited, done;
-   unsigned ready; /* the clock of its result */
+   struct node *wanted_by; /* while demand() works on it */
+   unsigned ready;         /* the clock of its result */
 };
 
 struct scheduler {
@@ -71,12 +72,6 @@ def_of(const struct scheduler *s, const struct tsr_ref *src)
    return src->file == TSR_FILE_VALUE ? s->defs[src->index] : NULL;
 }
 
-static bool
-ends_block(const struct tsr_instr *instr)
-{
-   return instr->op == TSR_OP_IF || instr->op == TSR_OP_END;
-}
-
 static void
 begin_block(struct scheduler *s, struct tsr_block *block)
 {
@@ -88,7 +83,7 @@ begin_block(struct scheduler *s, struct tsr_block *block)
    s->pressure_in = (int)tsr_set_size(&block->live_in) + list_length(&block->phis);
 
    tsr_foreach_instr (block, instr) {
-      if (ends_block(instr))
+      if (tsr_ends_block(instr))
          break;
 
       struct node *node = &s->nodes[s->count++];
@@ -273,30 +268,37 @@ consume_eagerly(struct scheduler *s, struct node **order)
    return measure(s, order);
 }
 
-/* Appends a node after what it needs, deepest source first. */
+static struct node *
+deepest_unvisited_source(const struct scheduler *s, const struct node *node)
+{
+   struct node *deepest = NULL;
+
+   tsr_foreach_src (node->instr, src) {
+      struct node *def = def_of(s, src);
+
+      if (def && !def->visited && (!deepest || def->depth > deepest->depth))
+         deepest = def;
+   }
+   return deepest;
+}
+
+/* Appends a node after what it needs, deepest source first. Chains are too long to recurse on. */
 static struct node **
 demand(const struct scheduler *s, struct node *node, struct node **end)
 {
-   if (node->visited)
-      return end;
+   while (node && !node->visited) {
+      struct node *source = deepest_unvisited_source(s, node);
 
-   for (;;) {
-      struct node *deepest = NULL;
-
-      tsr_foreach_src (node->instr, src) {
-         struct node *def = def_of(s, src);
-
-         if (def && !def->visited && (!deepest || def->depth > deepest->depth))
-            deepest = def;
+      if (source) {
+         source->wanted_by = node;
+         node = source;
+      } else {
+         node->visited = true;
+         *end++ = node;
+         node = node->wanted_by;
       }
-      if (!deepest)
-         break;
-      end = demand(s, deepest, end);
    }
-
-   node->visited = true;
-   *end = node;
-   return end + 1;
+   return end;
 }
 
 /* Computes each value only when a store, or else the end of the block, calls for it. */

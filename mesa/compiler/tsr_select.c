@@ -165,10 +165,9 @@ select_phis(struct walk *walk, nir_block *source)
       instr->dst[0] = walk->sel.refs[phi->def.index][0];
 
       nir_foreach_phi_src (src, phi) {
-         for (unsigned p = 0; p < instr->nr_srcs; p++) {
-            if (tsr_predecessor(block, p) == walk->blocks[src->pred->index])
-               instr->src[p] = walk->sel.refs[src->src.ssa->index][0];
-         }
+         if (BITSET_TEST(walk->reachable, src->pred->index))
+            instr->src[walk->blocks[src->pred->index]->edge] =
+               walk->sel.refs[src->src.ssa->index][0];
       }
    }
 }

@@ -7,7 +7,6 @@ static const char *
 check_shape(const struct tsr_block *block, const struct tsr_instr *instr)
 {
    const struct tsr_op_info *info = tsr_op_info(instr->op);
-   const bool ends_block = instr->op == TSR_OP_IF || instr->op == TSR_OP_END;
 
    if (instr->op == TSR_OP_KEEP)
       return NULL;
@@ -15,7 +14,7 @@ check_shape(const struct tsr_block *block, const struct tsr_instr *instr)
       return "an instruction is not a machine operation";
    if (instr->sat && !info->saturates)
       return "an operation cannot saturate";
-   if (ends_block && instr->link.next != &block->instrs)
+   if (tsr_ends_block(instr) && instr->link.next != &block->instrs)
       return "a branch or end is not last in its block";
 
    if (instr->op == TSR_OP_STORE) {
@@ -35,7 +34,7 @@ check_pair(const struct tsr_instr *instr)
       if (src->file != TSR_FILE_IMMEDIATE && src->file != TSR_FILE_UNIFORM)
          continue;
 
-      if (tsr_instr_unit(instr) == TSR_UNIT_MEM || instr->op == TSR_OP_QUAD)
+      if (!tsr_has_pair(instr))
          return "an instruction has no pair to read";
 
       tsr_foreach_src (instr, other) {

@@ -109,6 +109,40 @@ test_registers(void)
           "a cold branch spills instead of taking warps away");
 }
 
+/* A loop passes each value on to the next variable, from slot to slot beyond the offset field. */
+static void
+test_far_rotation(void)
+{
+   nir_variable *ring[MAX_VALUES];
+   struct tsr_binary binary;
+
+   builder = begin_shader(MESA_SHADER_VERTEX);
+
+   nir_variable *turns = nir_local_variable_create(b->impl, glsl_uint_type(), NULL);
+   nir_def *hash = load_data(0);
+
+   nir_store_var(b, turns, nir_iand_imm(b, load_data(1), 3), 1);
+   for (unsigned i = 0; i < MAX_VALUES; i++) {
+      ring[i] = nir_local_variable_create(b->impl, glsl_uint_type(), NULL);
+      nir_store_var(b, ring[i],
+                    i % 2 ? nir_imm_int(b, (int)i) : nir_ixor(b, hash, nir_imm_int(b, (int)i)), 1);
+   }
+
+   nir_push_loop(b);
+   nir_break_if(b, nir_ieq_imm(b, nir_load_var(b, turns), 0));
+   nir_store_var(b, turns, nir_iadd_imm(b, nir_load_var(b, turns), -1), 1);
+
+   nir_def *first = nir_load_var(b, ring[0]);
+
+   for (unsigned i = 0; i < MAX_VALUES; i++)
+      nir_store_var(b, ring[i], i + 1 < MAX_VALUES ? nir_load_var(b, ring[i + 1]) : first, 1);
+   nir_pop_loop(b, NULL);
+
+   for (unsigned i = 0; i < MAX_VALUES; i++)
+      hash = nir_ixor(b, nir_imul_imm(b, hash, 3), nir_load_var(b, ring[i]));
+   report(matches_interpreter(hash, &binary), "and a loop rotates that many");
+}
+
 /*
  * The registers are full until a store frees four. The load after it must not
  * be started any earlier.
@@ -148,6 +182,22 @@ test_uniforms(int count, bool from_memory, const char *name)
       hash = nir_iadd(b, hash, load_user(b, nir_imm_int(b, i * 7 % count), 1));
    }
    report(matches_interpreter(hash, &binary) && binary.reads_uniform_memory == from_memory, name);
+}
+
+/* Each is used again much later, and most get no room in the table. */
+static void
+test_constants(void)
+{
+   struct tsr_binary binary;
+
+   builder = begin_shader(MESA_SHADER_VERTEX);
+
+   nir_def *hash = load_data(0);
+
+   for (int i = 0; i < 1000; i++)
+      hash = nir_umul_high(b, nir_inot(b, hash), nir_imm_int(b, -0x10001 * (1 + i % 500)));
+   report(matches_interpreter(hash, &binary) && binary.registers == TSR_REGISTERS_32,
+          "constants beyond the table do not fill the registers");
 }
 
 static void
@@ -302,29 +352,17 @@ test_nesting(void)
    ralloc_free(b->shader);
 }
 
-/* A branch over so many moves. The IR is built here, since NIR that long is slow to optimise. */
+/* So many instructions with the `end`. The IR is built here, since NIR that long is slow. */
 static const char *
-emit_long_branch(unsigned moves)
+emit_long_shader(unsigned instructions)
 {
    struct tsr_binary binary = {0};
    struct tsr_program *program = tsr_program_create(&binary, 0);
-   struct tsr_block *blocks[4];
+   struct tsr_block *block = tsr_block_create(program);
+   struct tsr_builder ir = {program, &block->instrs};
 
-   for (unsigned i = 0; i < ARRAY_SIZE(blocks); i++)
-      blocks[i] = tsr_block_create(program);
-
-   tsr_node_create(program, &program->body, TSR_NODE_BLOCK)->block = blocks[0];
-
-   struct tsr_node *branch = tsr_node_create(program, &program->body, TSR_NODE_IF);
-   struct tsr_builder ir = {program, &blocks[0]->instrs};
-
-   tsr_node_create(program, &branch->body, TSR_NODE_BLOCK)->block = blocks[1];
-   tsr_node_create(program, &branch->else_body, TSR_NODE_BLOCK)->block = blocks[2];
-   tsr_node_create(program, &program->body, TSR_NODE_BLOCK)->block = blocks[3];
-   tsr_insert(&ir, TSR_OP_IF, 0, 1)->src[0] = tsr_location(0);
-
-   ir.cursor = &blocks[1]->instrs;
-   for (unsigned i = 0; i < moves; i++)
+   tsr_node_create(program, &program->body, TSR_NODE_BLOCK)->block = block;
+   for (unsigned i = 1; i < instructions; i++)
       tsr_alu_to(&ir, MOV, tsr_location(0), tsr_location(1));
 
    const char *error = tsr_emit(program);
@@ -339,15 +377,17 @@ main(void)
 {
    srandom(1);
    test_registers();
+   test_far_rotation();
    test_full_before_store();
    test_uniforms(250, false, "250 uniforms fit the table, with constants and pairs giving way");
    test_uniforms(USER_WORDS, true, "more come from memory");
+   test_constants();
    test_preamble(20, 0, "uniform work runs in a preamble");
    test_preamble(240, 0, "only as much as the table has room for");
    test_preamble(4, 150, "a preamble can spill");
    test_nesting();
-   report(!emit_long_branch(UINT16_MAX - 1), "a jump reaches instruction 65535");
-   report(emit_long_branch(UINT16_MAX), "one beyond it gives no code");
+   report(!emit_long_shader(65536), "the program counter reaches 65536 instructions");
+   report(emit_long_shader(65537), "one more gives no code, even with no jump");
    test_wild_indices();
    test_terminate();
    test_terminate_in_long_loop();
