@@ -8,6 +8,7 @@ static void
 after_pass(struct tsr_pipeline *p, struct tsr_program *program, unsigned flag, const char *name,
            bool changed)
 {
+   tsr_observe(p, name, true);
    if (tsr_pass_ran(p, flag, name, changed))
       tsr_print_program(p->out, program, program->allocated);
 }
@@ -26,6 +27,7 @@ finish_stage(struct tsr_pipeline *p, struct tsr_program *program, const char *na
 
 #ifndef NDEBUG
    error = program->allocated ? tsr_validate_registers(program) : tsr_validate(program);
+   tsr_observe(p, "tsr_validate", true);
 #endif
 
    if (error || (p->debug & TSR_DEBUG_IR)) {
@@ -67,6 +69,7 @@ static const char *
 generate_code(struct tsr_pipeline *p, struct tsr_program *program)
 {
    tsr_compute_liveness(program);
+   tsr_observe(p, "tsr_compute_liveness", true);
    OPT(p, TSR_NO_SCHED, program, tsr_schedule_for_pressure);
    tsr_choose_registers(program);
    OPT(p, TSR_NO_SCHED, program, tsr_schedule_for_latency);
@@ -76,7 +79,11 @@ generate_code(struct tsr_pipeline *p, struct tsr_program *program)
    finish_stage(p, program, "register allocation");
 
    PASS(p, program, tsr_lower_copies);
-   return tsr_emit(program);
+
+   const char *error = tsr_emit(program);
+
+   tsr_observe(p, "tsr_emit", true);
+   return error;
 }
 
 /* Compiles the preamble, and puts it after the shader's code. */
@@ -110,7 +117,7 @@ add_preamble(struct tsr_pipeline *p, struct tsr_program *shader)
    }
 
    tsr_binary_finish(own);
-   return code ? NULL : "there is no memory for its code";
+   return code ? NULL : error ?: "there is no memory for its code";
 }
 
 const char *

@@ -9,6 +9,9 @@
 /* The most NIR instructions that unswitching adds to a shader. */
 #define UNSWITCH_BUDGET 256
 
+/* The fewest values for which compact() is worth its time. */
+#define COMPACT_SIZE 4096
+
 const nir_shader_compiler_options tsr_nir_options = {
    /* fmad rounds twice, so the back end fuses it with no regard to `exact`. */
    .lower_ffma16 = true,
@@ -105,47 +108,87 @@ is_scalarized(const nir_instr *instr, UNUSED const void *data)
    return nir_instr_as_alu(instr)->op != nir_op_pack_unorm_4x8;
 }
 
-static bool
-optimize_flow(struct tsr_pipeline *p, nir_shader *nir)
-{
-   bool progress = false;
+/* Passes that run in turn until none changes anything. */
+struct round {
+   struct tsr_pipeline *p;
+   nir_shader *nir;
+   uint32_t next; /* a bit for each pass, in order */
+   uint32_t idle; /* those that have nothing to do until another changes the shader */
+   bool progress;
+};
 
-   progress |= TSR_NIR_PASS(p, nir, nir_shader_intrinsics_pass, hoist_operand,
-                            nir_metadata_control_flow, NULL);
-   progress |= TSR_NIR_PASS(p, nir, nir_opt_dead_cf);
-   progress |= TSR_NIR_PASS(p, nir, nir_opt_loop);
-   progress |= TSR_NIR_PASS(p, nir, nir_opt_remove_phis);
-   progress |= TSR_NIR_PASS(p, nir, nir_opt_if, nir_opt_if_optimize_phi_true_false);
-   progress |= TSR_NIR_PASS(p, nir, nir_opt_peephole_select, FLATTEN_LIMIT, false, true);
-   progress |= TSR_NIR_PASS(p, nir, nir_opt_conditional_discard);
-   progress |= TSR_NIR_PASS(p, nir, nir_copy_prop);
-   progress |= TSR_NIR_PASS(p, nir, nir_opt_dce);
-   progress |= TSR_NIR_OPT(p, TSR_NO_UNROLL, nir, nir_opt_loop_unroll);
-   return progress;
+/* A pass that `settles` leaves nothing for a second run of itself. */
+#define ROUND_OPT(r, flag, settles, pass, ...)                                                     \
+   do {                                                                                            \
+      if (!((r)->idle & (r)->next) && TSR_NIR_OPT((r)->p, flag, (r)->nir, pass, ##__VA_ARGS__)) {  \
+         (r)->idle = (settles) ? (r)->next : 0;                                                    \
+         (r)->progress = true;                                                                     \
+      } else {                                                                                     \
+         (r)->idle |= (r)->next;                                                                   \
+      }                                                                                            \
+      (r)->next <<= 1;                                                                             \
+   } while (0)
+
+#define ROUND_PASS(r, pass, ...)          ROUND_OPT(r, 0, false, pass, ##__VA_ARGS__)
+#define ROUND_SETTLING_PASS(r, pass, ...) ROUND_OPT(r, 0, true, pass, ##__VA_ARGS__)
+
+static bool
+next_round(struct round *r)
+{
+   const bool wanted = r->progress || !r->next;
+
+   r->next = 1;
+   r->progress = false;
+   return wanted;
+}
+
+static void
+optimize_flow(struct round *r)
+{
+   ROUND_SETTLING_PASS(r, nir_shader_intrinsics_pass, hoist_operand, nir_metadata_control_flow,
+                       NULL);
+   ROUND_PASS(r, nir_opt_dead_cf);
+   ROUND_PASS(r, nir_opt_loop);
+   ROUND_PASS(r, nir_opt_remove_phis);
+   ROUND_PASS(r, nir_opt_if, nir_opt_if_optimize_phi_true_false);
+   ROUND_PASS(r, nir_opt_peephole_select, FLATTEN_LIMIT, false, true);
+   ROUND_PASS(r, nir_opt_conditional_discard);
+   ROUND_SETTLING_PASS(r, nir_copy_prop);
+   ROUND_SETTLING_PASS(r, nir_opt_dce);
+   ROUND_OPT(r, TSR_NO_UNROLL, false, nir_opt_loop_unroll);
 }
 
 /* nir_opt_undef is left out: it would split a store that has a spare word. */
 static void
 optimize(struct tsr_pipeline *p, nir_shader *nir)
 {
-   nir_function_impl *impl = nir_shader_get_entrypoint(nir);
-   bool progress;
+   for (struct round r = {p, nir}; next_round(&r);) {
+      ROUND_SETTLING_PASS(&r, nir_lower_vars_to_ssa);
+      ROUND_SETTLING_PASS(&r, nir_lower_alu_to_scalar, is_scalarized, NULL);
+      ROUND_SETTLING_PASS(&r, nir_lower_phis_to_scalar, true);
+      ROUND_SETTLING_PASS(&r, nir_copy_prop);
+      ROUND_SETTLING_PASS(&r, nir_opt_constant_folding);
+      ROUND_SETTLING_PASS(&r, nir_opt_dce);
+      ROUND_SETTLING_PASS(&r, nir_opt_cse);
+      ROUND_OPT(&r, TSR_NO_ALGEBRAIC, false, tsr_nir_opt_algebraic);
+      ROUND_PASS(&r, nir_opt_algebraic);
 
-   do {
-      progress = false;
-      progress |= TSR_NIR_PASS(p, nir, nir_lower_vars_to_ssa);
-      progress |= TSR_NIR_PASS(p, nir, nir_lower_alu_to_scalar, is_scalarized, NULL);
-      progress |= TSR_NIR_PASS(p, nir, nir_lower_phis_to_scalar, true);
-      progress |= TSR_NIR_PASS(p, nir, nir_copy_prop);
-      progress |= TSR_NIR_PASS(p, nir, nir_opt_dce);
-      progress |= TSR_NIR_PASS(p, nir, nir_opt_cse);
-      progress |= TSR_NIR_OPT(p, TSR_NO_ALGEBRAIC, nir, tsr_nir_opt_algebraic);
-      progress |= TSR_NIR_PASS(p, nir, nir_opt_algebraic);
-      progress |= TSR_NIR_PASS(p, nir, nir_opt_constant_folding);
+      if (!exec_list_is_singular(&nir_shader_get_entrypoint(nir)->body))
+         optimize_flow(&r);
+   }
+}
 
-      if (!exec_list_is_singular(&impl->body))
-         progress |= optimize_flow(p, nir);
-   } while (progress);
+/*
+ * Passes leave instructions strewn about memory. Once they outgrow the CPU's
+ * cache, each walk takes several times as long. A fresh copy has them in order,
+ * and counts as no change.
+ */
+static bool
+compact(nir_shader *nir)
+{
+   if (nir_shader_get_entrypoint(nir)->ssa_alloc >= COMPACT_SIZE)
+      nir_shader_replace(nir, nir_shader_clone(NULL, nir));
+   return false;
 }
 
 /* Done early, so that the factor merges with the shader's own constants. */
@@ -196,7 +239,8 @@ optimize_loops(struct tsr_pipeline *p, nir_shader *nir)
    unsigned budget = UNSWITCH_BUDGET;
 
    while (has_loops(nir)) {
-      TSR_NIR_OPT(p, TSR_NO_INVARIANTS, nir, tsr_nir_hoist_invariants);
+      if (TSR_NIR_OPT(p, TSR_NO_INVARIANTS, nir, tsr_nir_hoist_invariants))
+         TSR_NIR_PASS(p, nir, nir_opt_cse);
       if (!TSR_NIR_OPT(p, TSR_NO_UNSWITCH, nir, tsr_nir_unswitch, &budget))
          break;
       optimize(p, nir);
@@ -206,17 +250,13 @@ optimize_loops(struct tsr_pipeline *p, nir_shader *nir)
 static void
 optimize_late(struct tsr_pipeline *p, nir_shader *nir)
 {
-   bool progress;
-
-   do {
-      progress = false;
-      progress |= TSR_NIR_PASS(p, nir, nir_opt_algebraic_late);
+   while (TSR_NIR_PASS(p, nir, nir_opt_algebraic_late)) {
       TSR_NIR_PASS(p, nir, nir_opt_constant_folding);
       TSR_NIR_PASS(p, nir, nir_lower_alu_to_scalar, is_scalarized, NULL);
       TSR_NIR_PASS(p, nir, nir_copy_prop);
       TSR_NIR_PASS(p, nir, nir_opt_cse);
       TSR_NIR_PASS(p, nir, nir_opt_dce);
-   } while (progress);
+   }
 }
 
 /*
@@ -236,6 +276,7 @@ tsr_pipeline_preprocess(struct tsr_pipeline *p, nir_shader *nir)
 {
    const nir_variable_mode io = nir_var_shader_in | nir_var_shader_out;
 
+   TSR_NIR_PASS(p, nir, compact);
    TSR_NIR_PASS(p, nir, nir_lower_io_to_temporaries, nir_shader_get_entrypoint(nir), true, false);
    TSR_NIR_PASS(p, nir, nir_lower_global_vars_to_local);
    TSR_NIR_PASS(p, nir, nir_split_var_copies);
@@ -252,11 +293,8 @@ tsr_pipeline_preprocess(struct tsr_pipeline *p, nir_shader *nir)
    lower_arithmetic(p, nir);
    optimize(p, nir);
 
-   bool progress = false;
-
-   progress |= TSR_NIR_PASS(p, nir, nir_lower_indirect_derefs, nir_var_function_temp,
-                            TSR_SELECT_ARRAY_LIMIT);
-   if (progress)
+   if (TSR_NIR_PASS(p, nir, nir_lower_indirect_derefs, nir_var_function_temp,
+                    TSR_SELECT_ARRAY_LIMIT))
       optimize(p, nir);
 
    while (TSR_NIR_OPT(p, TSR_NO_RANGES, nir, tsr_nir_opt_ranges))
@@ -296,7 +334,8 @@ tsr_nir_finish(struct tsr_pipeline *p, nir_shader *nir, struct tsr_binary *binar
    if (progress)
       optimize(p, nir);
 
-   TSR_NIR_OPT(p, TSR_NO_INVARIANTS, nir, tsr_nir_hoist_invariants);
+   if (TSR_NIR_OPT(p, TSR_NO_INVARIANTS, nir, tsr_nir_hoist_invariants))
+      TSR_NIR_PASS(p, nir, nir_opt_cse);
    optimize_late(p, nir);
    TSR_NIR_OPT(p, TSR_NO_COUNTDOWN, nir, tsr_nir_count_down);
    TSR_NIR_OPT(p, TSR_NO_COLD, nir, tsr_nir_isolate_cold);
@@ -304,4 +343,5 @@ tsr_nir_finish(struct tsr_pipeline *p, nir_shader *nir, struct tsr_binary *binar
    TSR_NIR_PASS(p, nir, tsr_nir_hoist_coordinates);
    TSR_NIR_OPT(p, TSR_NO_SINK, nir, tsr_nir_sink);
    nir_divergence_analysis(nir);
+   tsr_observe(p, "nir_divergence_analysis", false);
 }

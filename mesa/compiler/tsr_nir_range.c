@@ -274,7 +274,8 @@ alu_range(const struct tsr_range *table, nir_alu_instr *alu)
    case nir_op_fround_even:
       return floats(floorf(a.low), ceilf(a.high), a.infinite, a.nan);
    case nir_op_ffract:
-      return floats(0, 1, false, a.nan || a.infinite);
+      /* Only that of a small negative number rounds up to 1. */
+      return floats(0, a.low >= 0 ? nextafterf(1, 0) : 1, false, a.nan || a.infinite);
    case nir_op_fsign:
       return floats(a.low > 0 && !a.nan ? 1
                     : a.low >= 0        ? 0

@@ -47,10 +47,20 @@ struct tsr_pipeline {
    bool pass_found;         /* one of that name ran */
 
    unsigned effective; /* the TSR_NO_ flag of each optimisation that changed something */
+
+   /* If set, it is called as each pass ends, to measure them. The back end is all after NIR. */
+   void (*observer)(const char *name, bool back_end);
 };
 
 /* One that does what TESSERA_DEBUG asks. */
 struct tsr_pipeline tsr_default_pipeline(void);
+
+static inline void
+tsr_observe(const struct tsr_pipeline *p, const char *name, bool back_end)
+{
+   if (p->observer)
+      p->observer(name, back_end);
+}
 
 /* Notes that a pass ran, and returns whether to print the IR. */
 bool tsr_pass_ran(struct tsr_pipeline *p, unsigned flag, const char *name, bool changed);
@@ -61,6 +71,7 @@ bool tsr_pass_ran(struct tsr_pipeline *p, unsigned flag, const char *name, bool 
       bool changed = false;                                                                        \
       if (!((p)->debug & (flag))) {                                                                \
          NIR_PASS(changed, nir, pass, ##__VA_ARGS__);                                              \
+         tsr_observe(p, #pass, false);                                                             \
          if (tsr_pass_ran(p, flag, #pass, changed))                                                \
             nir_print_shader(nir, (p)->out);                                                       \
       }                                                                                            \

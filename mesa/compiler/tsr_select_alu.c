@@ -122,24 +122,34 @@ select_multiply(struct tsr_select *sel, nir_scalar result, const struct tsr_ref 
    return tsr_alu(&sel->b, FMUL, src[0], src[1]);
 }
 
-/* Each `pack` shifts the channels so far up by a byte, so constant top channels are free. */
+/*
+ * Each `pack` shifts the channels so far up by a byte, so constant top channels are
+ * free. If those left are three or four times the same, a product repeats one byte.
+ */
 static struct tsr_ref
 select_pack(struct tsr_select *sel, nir_scalar result)
 {
    const nir_alu_src *vector = &nir_instr_as_alu(result.def->parent_instr)->src[0];
    struct tsr_ref packed = ZERO;
+   nir_scalar channels[4];
+   unsigned repeats = 0;
 
-   for (int c = 3; c >= 0; c--) {
-      nir_scalar channel = nir_scalar_resolved(vector->src.ssa, vector->swizzle[c]);
+   for (unsigned c = 0; c < 4; c++) {
+      channels[c] = nir_scalar_resolved(vector->src.ssa, vector->swizzle[c]);
+      if (tsr_scalar_is(channels[c], nir_op_fsat))
+         channels[c] = tsr_scalar_src(channels[c], 0);
+      repeats += repeats == c && nir_scalar_equal(channels[c], channels[0]);
+   }
 
-      if (tsr_scalar_is(channel, nir_op_fsat))
-         channel = tsr_scalar_src(channel, 0);
-
-      const struct tsr_ref ref = tsr_select_ref(sel, channel);
+   for (unsigned c = 4; c-- > 0;) {
+      const struct tsr_ref ref = tsr_select_ref(sel, channels[c]);
       const bool known = ref.file == TSR_FILE_CONSTANT || ref.file == TSR_FILE_UNDEF;
 
       if (known && packed.file == TSR_FILE_CONSTANT)
          packed.index = packed.index << 8 | lroundf(255 * SATURATE(tsr_bits_float(ref.index)));
+      else if (packed.file == TSR_FILE_CONSTANT && c >= 2 && repeats > c)
+         return tsr_alu(&sel->b, IMAD, tsr_alu(&sel->b, PACK, ref, ZERO),
+                        tsr_constant(0x01010101 >> 8 * (3 - c)), tsr_constant(packed.index << 24));
       else
          packed = tsr_alu(&sel->b, PACK, ref, packed);
    }

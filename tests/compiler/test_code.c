@@ -69,6 +69,11 @@ test_arithmetic(void)
           "mov load* pack pack pack end");
 
    begin();
+   v = input(0, 1);
+   expect("a grey in two", nir_pack_unorm_4x8(b, nir_vec4(b, v, v, v, nir_imm_float(b, 1))),
+          "mov load* pack imad end");
+
+   begin();
    v = input(0, 3);
    sum = nir_fmul(b, nir_channel(b, v, 0), uniform(0));
    for (int c = 1; c < 3; c++)

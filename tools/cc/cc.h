@@ -38,4 +38,10 @@ unsigned cc_lower_uniforms(struct cc_program *program, nir_shader *nir);
 void cc_note_uniform(struct cc_program *program, const nir_shader *nir, const char *name,
                      unsigned offset, unsigned size);
 
+/* timing.c. Each call charges the CPU time since the one before it to a step. */
+void cc_time_pass(const char *name, bool back_end);
+void cc_time_front_end(void);
+void cc_time_nothing(void);
+void cc_print_times(FILE *out);
+
 bool cc_fail(struct cc_program *program, const char *format, ...) PRINTFLIKE(2, 3);

@@ -17,6 +17,7 @@ static const char usage[] =
    "(.vert, .frag) or SPIR-V (.spv). Each .shader_test file is a program by itself.\n"
    "\n"
    "  -s, --stats             print only the statistics, as a table\n"
+   "  -t, --time              print only the CPU time of each pass and each part\n"
    "  -p, --print-after PASS  print the IR whenever PASS changes it; `all` for any\n"
    "  -d, --debug FLAG,...    as in TESSERA_DEBUG: `trace` names the passes, and\n"
    "                          `nounswitch` and its like leave one out\n"
@@ -29,7 +30,7 @@ static const char byte_order_mark[] = "\xef\xbb\xbf";
 struct options {
    struct tsr_pipeline pipeline;
    struct tsr_geometry_key key;
-   bool stats;
+   bool stats, time;
 };
 
 static bool
@@ -174,9 +175,13 @@ run(struct options *options, char **paths, unsigned count)
    struct cc_program *program = rzalloc(NULL, struct cc_program);
    struct tsr_pipeline *pipeline = &options->pipeline;
    struct cc_variant variant = {0};
+
+   cc_time_nothing();
+
    bool good = load(program, options, paths, count);
 
-   if (good && !options->stats)
+   cc_time_front_end();
+   if (good && !options->stats && !options->time)
       fputs(program->layout ?: "", stdout);
 
    pipeline->effective = 0;
@@ -215,6 +220,7 @@ parse_options(struct options *options, int argc, char **argv)
 {
    static const struct option names[] = {
       {"stats", no_argument, NULL, 's'},
+      {"time", no_argument, NULL, 't'},
       {"print-after", required_argument, NULL, 'p'},
       {"debug", required_argument, NULL, 'd'},
       {"primitive", required_argument, NULL, 'P'},
@@ -232,10 +238,14 @@ parse_options(struct options *options, int argc, char **argv)
       {"back", PIPE_FACE_BACK}, {"front", PIPE_FACE_FRONT}, {"none", PIPE_FACE_NONE}, {0}};
    int option;
 
-   while ((option = getopt_long(argc, argv, "sp:d:h", names, NULL)) != -1) {
+   while ((option = getopt_long(argc, argv, "stp:d:h", names, NULL)) != -1) {
       switch (option) {
       case 's':
          options->stats = true;
+         break;
+      case 't':
+         options->time = true;
+         options->pipeline.observer = cc_time_pass;
          break;
       case 'p':
          options->pipeline.print_after = optarg;
@@ -279,7 +289,7 @@ main(int argc, char **argv)
    if (options.stats)
       puts(
          "program\tstage\tinstructions\texecuted\tspecial\twarps\tuniforms\tspills\toptimisations");
-   else
+   else if (!options.time)
       options.pipeline.debug |= TSR_DEBUG_SHADERS;
 
    for (int i = optind; i < argc; i++)
@@ -287,6 +297,8 @@ main(int argc, char **argv)
    for (int i = optind; i < argc; i += each_alone ? 1 : argc)
       good &= run(&options, &argv[i], each_alone ? 1 : argc - optind);
 
+   if (options.time)
+      cc_print_times(stdout);
    if (fflush(stdout) != 0)
       err(EXIT_FAILURE, "cannot write the output");
    if (good && options.pipeline.print_after && !options.pipeline.pass_found)

@@ -123,7 +123,9 @@ cc_compile(struct cc_program *program, struct tsr_pipeline *pipeline, struct tsr
    memset(variant, 0, sizeof(*variant));
    ralloc_steal(program, fs);
    tsr_pipeline_preprocess(program->fragment ? pipeline : &silent, fs);
+   fs = nir_shader_clone(program, fs);
    tsr_nir_lower_fragment(fs, &fragment_key, &varyings);
+   tsr_observe(pipeline, "tsr_nir_lower_fragment", false);
 
    if (program->fragment && !compile(program, pipeline, fs, &variant->fragment))
       return false;
@@ -136,6 +138,7 @@ cc_compile(struct cc_program *program, struct tsr_pipeline *pipeline, struct tsr
    nir_shader *geometry =
       tsr_nir_build_geometry(program->vertex, &key, &varyings, &variant->record_units);
 
+   tsr_observe(pipeline, "tsr_nir_build_geometry", false);
    ralloc_steal(program, geometry);
    return compile(program, pipeline, geometry, &variant->geometry);
 }
