@@ -5,6 +5,7 @@
  * too, with everything that it writes in use.
  */
 
+#include "tsr_ir.h"
 #include "tsr_nir.h"
 #include "tsr_record.h"
 
@@ -12,8 +13,29 @@
 #define MAX_EXPANSION   8
 #define MAX_ADDED_DEPTH 16
 
+/* What counts for more: a division, or the sample of a cube, becomes a long sequence. */
+#define SEQUENCE_SIZE 8
+
 /* Three vertices, and the same again in the clipper. */
 #define VERTEX_COPIES 6
+
+static bool
+is_sequence(const nir_instr *instr)
+{
+   if (instr->type != nir_instr_type_alu)
+      return instr->type == nir_instr_type_tex;
+
+   switch (nir_instr_as_alu(instr)->op) {
+   case nir_op_idiv:
+   case nir_op_udiv:
+   case nir_op_imod:
+   case nir_op_umod:
+   case nir_op_irem:
+      return true;
+   default:
+      return false;
+   }
+}
 
 static bool
 is_surely_within_limits(const nir_shader *nir)
@@ -29,20 +51,22 @@ is_surely_within_limits(const nir_shader *nir)
          return false;
 
       nir_foreach_instr (instr, block) {
+         const unsigned scalars = nir_instr_def(instr) ? nir_instr_def(instr)->num_components : 1;
+
          if (instr->type != nir_instr_type_load_const)
-            size += nir_instr_def(instr) ? nir_instr_def(instr)->num_components : 1;
+            size += is_sequence(instr) ? SEQUENCE_SIZE * scalars : scalars;
       }
    }
 
    size *= nir->info.stage == MESA_SHADER_VERTEX ? VERTEX_COPIES : 1;
-   return size * MAX_EXPANSION <= UINT16_MAX;
+   return size * MAX_EXPANSION <= TSR_MAX_INSTRUCTIONS;
 }
 
 static nir_shader *
 build_geometry(const nir_shader *vs)
 {
    struct tsr_geometry_key key = {.primitive = MESA_PRIM_TRIANGLES, .index_size = 2};
-   struct tsr_varyings varyings = {.words = TSR_RECORD_HEAD_WORDS};
+   struct tsr_varyings varyings = {.words = TSR_DQDY_WORD + 1, .has_q = true};
    unsigned record_units;
 
    for (unsigned i = 0; i < TSR_MAX_ATTRIBUTES; i++)
@@ -51,7 +75,7 @@ build_geometry(const nir_shader *vs)
    u_foreach_bit64 (slot, vs->info.outputs_written & ~(VARYING_BIT_POS | VARYING_BIT_PSIZ)) {
       for (unsigned c = 0; c < 4 && varyings.count < 4 * TSR_MAX_VARYINGS; c++) {
          varyings.components[varyings.count++] = (struct tsr_varying){
-            .slot = slot, .component = c, .word = varyings.words, .v_word = varyings.words + 2};
+            .slot = slot, .component = c, .word = varyings.words, .y_word = varyings.words + 2};
          varyings.words += 3;
       }
    }

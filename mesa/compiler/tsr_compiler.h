@@ -89,15 +89,15 @@ void tsr_derive_draw_params(struct tsr_draw_params *params);
 struct tsr_varyings {
    uint8_t count;
    uint8_t words; /* of the whole record, with its head */
-   bool planes;   /* it has the planes that interpolation needs */
+   bool has_q;    /* it has the plane of 1 / w, which interpolation needs */
    struct tsr_varying {
       uint8_t slot; /* gl_varying_slot */
       uint8_t component;
       bool flat;
 
-      /* Flat: the value. Otherwise its change with u, then its value at vertex 0. */
+      /* Flat: the value. Otherwise its x slope, then its value at the first vertex. */
       uint8_t word;
-      uint8_t v_word; /* its change with v */
+      uint8_t y_word; /* its y slope */
    } components[TSR_MAX_VARYING_COMPONENTS];
 };
 
@@ -134,6 +134,7 @@ struct tsr_fragment_key {
 
    /* For tsr_nir_lower_raster.c. The faces are PIPE_FACE_*, and a line or a point has only a front. */
    uint8_t clip_planes;
+   bool bottom_edge; /* the rasteriser's tie rule, for those planes */
    uint8_t polygon_stipple_faces, line_stipple_faces;
    bool smooth_point, smooth_line;
 };

@@ -5,6 +5,8 @@
 
 #include "util/u_prim.h"
 
+#include "tsr_nir.h"
+
 /* Room for the vertices of a clipped triangle that the head cannot hold. */
 #define EXTRA_VERTEX_UNITS 2
 
@@ -19,11 +21,19 @@ tsr_load_draw_param(nir_builder *b, unsigned offset, unsigned components)
 {
    nir_def *words[4];
 
-   for (unsigned i = 0; i < components; i++) {
-      words[i] = nir_load_push_constant(b, 1, 32, nir_imm_int(b, offset + 4 * i),
-                                        .range = sizeof(struct tsr_draw_params));
-   }
+   for (unsigned i = 0; i < components; i++)
+      words[i] = tsr_nir_load_param_word(b, offset + 4 * i);
    return nir_vec(b, words, components);
+}
+
+nir_variable *
+tsr_variable(nir_builder *b, nir_def *initial)
+{
+   nir_variable *variable =
+      nir_local_variable_create(b->impl, glsl_uvec_type(initial->num_components), NULL);
+
+   nir_store_var(b, variable, initial, ~0);
+   return variable;
 }
 
 static void
@@ -105,16 +115,6 @@ create_program(const nir_shader *vs)
    return b;
 }
 
-static nir_variable *
-create_result(nir_builder *b, const char *name, nir_def *initial)
-{
-   nir_variable *variable =
-      nir_local_variable_create(b->impl, glsl_uvec_type(initial->num_components), name);
-
-   nir_store_var(b, variable, initial, ~0);
-   return variable;
-}
-
 static bool
 has_outlines(const struct tsr_geometry_key *key)
 {
@@ -165,10 +165,11 @@ tsr_nir_build_geometry(const nir_shader *vs, const struct tsr_geometry_key *key,
    for (unsigned i = 0; i < g.vertex_count; i++)
       tsr_shade_vertex(&g, g.primitive, i, &g.vertices[i]);
 
-   g.entry = create_result(b, "entry", nir_imm_int(b, 0));
-   g.tiles = create_result(b, "tiles", nir_undef(b, 1, 32));
-   g.dqdy = create_result(b, "dqdy", nir_undef(b, 1, 32));
-   g.shape = create_result(b, "shape", nir_imm_zero(b, TSR_SHAPE_WORDS, 32));
+   g.entry = tsr_variable(b, nir_imm_int(b, 0));
+   g.tiles = tsr_variable(b, nir_undef(b, 1, 32));
+   g.shape = tsr_variable(b, nir_imm_zero(b, TSR_SHAPE_WORDS, 32));
+   for (unsigned i = 0; i < TSR_PLANES; i++)
+      g.planes[i] = tsr_variable(b, nir_undef(b, 3, 32));
 
    if (g.edge)
       tsr_set_up_outline(&g);

@@ -4,7 +4,7 @@
  *
  *    fetch and shade its vertices
  *    if it crosses the near plane, the far plane or the guard band, clip it
- *    if it may cover a pixel, write its outline and planes
+ *    if it may cover a pixel, write its outline and depth plane
  *    if it did, write its varyings
  *    end, with its tiles and list entry
  *
@@ -40,6 +40,18 @@ tsr_snap_bias(unsigned axis)
 /* The least step of a vertex, by which an aliased line is moved back along its major axis. */
 #define TSR_LINE_NUDGE (1.0 / (1 << TSR_SUBPIXEL_BITS))
 
+/*
+ * Planes over the screen give u / w, v / w and 1 / w. The weights u and v are those
+ * of vertices 1 and 2 of the primitive as it was before clipping, so clipping
+ * changes the planes and never sees a varying.
+ */
+enum tsr_plane {
+   TSR_PLANE_U,
+   TSR_PLANE_V,
+   TSR_PLANE_Q,
+   TSR_PLANES
+};
+
 struct tsr_shaded_vertex {
    nir_def *position;
    nir_def *outputs[VARYING_SLOT_MAX][4]; /* NULL where not written */
@@ -62,7 +74,8 @@ struct tsr_geometry {
    unsigned stride; /* units from one thread's record to the next */
 
    /* What leaves the branches. The entry is 0 until a record is written. */
-   nir_variable *tiles, *entry, *dqdy, *shape;
+   nir_variable *tiles, *entry, *shape;
+   nir_variable *planes[TSR_PLANES]; /* as tsr_write_polygon() leaves them */
 };
 
 /* A vertex after the perspective divide. */
@@ -87,6 +100,7 @@ struct tsr_polygon {
    nir_def *slope; /* of depth, if not that of z, for polygon offset */
    bool offset;
    nir_def *planes[TSR_PLANES];
+   nir_def *q; /* about 1 / w at the first vertex, or NULL if u and v are zero there */
    struct tsr_pixel_bounds bounds;
 };
 
@@ -95,7 +109,10 @@ nir_def *tsr_load_draw_param(nir_builder *b, unsigned offset, unsigned component
 #define tsr_draw_param(b, member, components)                                                      \
    tsr_load_draw_param(b, offsetof(struct tsr_draw_params, member), components)
 
-/* tsr_geometry.c: runs a copy of the vertex shader, on one corner of a primitive. */
+/* tsr_geometry.c */
+nir_variable *tsr_variable(nir_builder *b, nir_def *initial);
+
+/* Runs a copy of the vertex shader, on one corner of a primitive. */
 void tsr_shade_vertex(struct tsr_geometry *g, nir_def *primitive, unsigned corner,
                       struct tsr_shaded_vertex *vertex);
 

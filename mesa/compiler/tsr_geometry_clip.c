@@ -15,20 +15,14 @@
 #define VERTEX_BYTES 16
 #define ARRAY_BYTES  ((MAX_VERTICES + 1) * VERTEX_BYTES)
 
+/* How many times as far as another a vertex may be, and still come first. */
+#define VERY_FAR 1024
+
 struct outline {
    nir_def *array; /* its offset in scratch memory */
    nir_def *count;
+   nir_def *first; /* the index of the polygon's first vertex */
 };
-
-static nir_variable *
-variable(nir_builder *b, nir_def *initial)
-{
-   nir_variable *var =
-      nir_local_variable_create(b->impl, glsl_vec_type(initial->num_components), NULL);
-
-   nir_store_var(b, var, initial, ~0);
-   return var;
-}
 
 static void
 assign(nir_builder *b, nir_variable *var, nir_def *value)
@@ -57,7 +51,7 @@ append_vertex(nir_builder *b, nir_def *array, nir_variable *count, nir_def *posi
 static nir_def *
 push_counted_loop(nir_builder *b, nir_def *count)
 {
-   nir_variable *next = variable(b, nir_imm_int(b, 0));
+   nir_variable *next = tsr_variable(b, nir_imm_int(b, 0));
 
    nir_push_loop(b)->control = nir_loop_control_dont_unroll;
 
@@ -90,7 +84,7 @@ select_plane(struct tsr_geometry *g, nir_def *index)
 static nir_def *
 clip_to_plane(nir_builder *b, struct outline in, nir_def *out, nir_def *plane)
 {
-   nir_variable *count = variable(b, nir_imm_int(b, 0));
+   nir_variable *count = tsr_variable(b, nir_imm_int(b, 0));
    nir_def *index = push_counted_loop(b, in.count);
    nir_def *before = nir_iadd_imm(b, nir_bcsel(b, nir_ieq_imm(b, index, 0), in.count, index), -1);
    nir_def *from = load_vertex(b, in.array, before), *to = load_vertex(b, in.array, index);
@@ -122,11 +116,11 @@ clip_outline(struct tsr_geometry *g, nir_def *triangle)
 {
    nir_builder *b = g->b;
    nir_def *first = nir_iadd_imm(b, triangle, 3ull * VERTEX_BYTES);
-   nir_variable *array = variable(b, triangle), *spare = variable(b, first);
-   nir_variable *count = variable(b, nir_imm_int(b, 3));
+   nir_variable *array = tsr_variable(b, triangle), *spare = tsr_variable(b, first);
+   nir_variable *count = tsr_variable(b, nir_imm_int(b, 3));
 
    nir_def *index = push_counted_loop(b, nir_imm_int(b, TSR_CLIP_PLANES));
-   struct outline in = {nir_load_var(b, array), nir_load_var(b, count)};
+   struct outline in = {.array = nir_load_var(b, array), .count = nir_load_var(b, count)};
    nir_def *out = nir_load_var(b, spare);
 
    assign(b, count, clip_to_plane(b, in, out, select_plane(g, index)));
@@ -135,7 +129,36 @@ clip_outline(struct tsr_geometry *g, nir_def *triangle)
           nir_bcsel(b, nir_ieq(b, out, first), nir_iadd_imm(b, first, ARRAY_BYTES), first));
    nir_pop_loop(b, NULL);
 
-   return (struct outline){nir_load_var(b, array), nir_load_var(b, count)};
+   return (struct outline){.array = nir_load_var(b, array), .count = nir_load_var(b, count)};
+}
+
+/*
+ * Varyings are measured from the first vertex. Snapping can move a very far one
+ * on to the horizon, where they have no value, so a nearer one then goes first.
+ */
+static nir_def *
+choose_first(nir_builder *b, struct outline outline)
+{
+   nir_variable *first = tsr_variable(b, nir_imm_int(b, 0));
+   nir_variable *first_w = tsr_variable(b, nir_imm_float(b, INFINITY));
+   nir_def *index = push_counted_loop(b, outline.count);
+   nir_def *w = nir_channel(b, load_vertex(b, outline.array, index), 3);
+   nir_def *better = nir_flt(b, nir_fmul_imm(b, w, VERY_FAR), nir_load_var(b, first_w));
+
+   assign(b, first, nir_bcsel(b, better, index, nir_load_var(b, first)));
+   assign(b, first_w, nir_bcsel(b, better, w, nir_load_var(b, first_w)));
+   nir_pop_loop(b, NULL);
+   return nir_load_var(b, first);
+}
+
+static nir_def *
+load_polygon_vertex(nir_builder *b, struct outline outline, nir_def *index)
+{
+   nir_def *at = nir_iadd(b, outline.first, index);
+
+   return load_vertex(
+      b, outline.array,
+      nir_bcsel(b, nir_ilt(b, at, outline.count), at, nir_isub(b, at, outline.count)));
 }
 
 /* Rounding can leave a vertex a little outside, or at w = 0. */
@@ -159,16 +182,17 @@ static nir_def *
 snap_outline(struct tsr_geometry *g, struct outline outline, nir_def *origin, struct tsr_polygon *p)
 {
    nir_builder *b = g->b;
-   nir_variable *min = variable(b, origin), *max = variable(b, origin), *last = variable(b, origin);
-   nir_variable *rough = variable(b, nir_imm_float(b, 0.0)),
-                *exact = variable(b, nir_imm_int(b, 0));
+   nir_variable *min = tsr_variable(b, origin), *max = tsr_variable(b, origin),
+                *last = tsr_variable(b, origin);
+   nir_variable *rough = tsr_variable(b, nir_imm_float(b, 0.0)),
+                *exact = tsr_variable(b, nir_imm_int(b, 0));
    nir_variable *head[4];
 
    for (unsigned i = 0; i < 4; i++)
-      head[i] = variable(b, nir_imm_int(b, 0));
+      head[i] = tsr_variable(b, nir_imm_int(b, 0));
 
    nir_def *index = push_counted_loop(b, outline.count);
-   nir_def *snapped = project_clamped(b, load_vertex(b, outline.array, index)).snapped;
+   nir_def *snapped = project_clamped(b, load_polygon_vertex(b, outline, index)).snapped;
    nir_def *packed = tsr_pack_vertex(b, snapped), *previous = nir_load_var(b, last);
 
    for (unsigned i = 0; i < 4; i++)
@@ -242,6 +266,7 @@ set_up_planes(nir_builder *b, nir_def *triangle, const struct tsr_window_vertex 
    p->z = nir_vector_insert_imm(
       b, z, nir_fadd(b, nir_channel(b, z, 2), tsr_window_depth(b, origin_z)), 2);
 
+   p->q = origin->q;
    p->planes[TSR_PLANE_U] = nir_fmul(b, columns[1], scale);
    p->planes[TSR_PLANE_V] = nir_fmul(b, columns[2], scale);
    p->planes[TSR_PLANE_Q] =
@@ -283,7 +308,7 @@ tsr_clip_triangle(struct tsr_geometry *g)
 
    nir_push_if(b, may_be_seen(g));
 
-   nir_variable *count = variable(b, nir_imm_int(b, 0));
+   nir_variable *count = tsr_variable(b, nir_imm_int(b, 0));
 
    for (unsigned i = 0; i < 3; i++)
       append_vertex(b, triangle, count, g->vertices[i].position);
@@ -291,9 +316,10 @@ tsr_clip_triangle(struct tsr_geometry *g)
    struct outline outline = clip_outline(g, triangle);
 
    nir_push_if(b, nir_ige_imm(b, outline.count, 3));
+   outline.first = choose_first(b, outline);
 
    struct tsr_window_vertex origin =
-      project_clamped(b, load_vertex(b, outline.array, nir_imm_int(b, 0)));
+      project_clamped(b, load_vertex(b, outline.array, outline.first));
    nir_def *area = snap_outline(g, outline, origin.snapped, &p);
 
    nir_push_if(b, nir_iand(b, p.bounds.any, tsr_survives_culling(g, area)));

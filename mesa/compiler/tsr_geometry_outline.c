@@ -91,6 +91,7 @@ draw_point(struct tsr_geometry *g, struct tsr_polygon *p)
 
    tsr_push_point(g, edge_position(g, 0), at_edge(g, sizes, 0), p);
 
+   p->q = nir_channel(g->b, p->planes[TSR_PLANE_Q], 2);
    p->planes[TSR_PLANE_U] = at_edge(g, (nir_def *[]){zero, p->planes[TSR_PLANE_Q], zero}, 0);
    p->planes[TSR_PLANE_V] = at_edge(g, (nir_def *[]){zero, zero, p->planes[TSR_PLANE_Q]}, 0);
 }

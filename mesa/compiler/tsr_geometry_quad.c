@@ -153,6 +153,7 @@ tsr_push_line(struct tsr_geometry *g, nir_def *start, nir_def *end, struct tsr_p
 
    p->negative = line.negative;
    p->z = plane_between(b, along, z[0], z[1]);
+   p->q = ends[0].q;
    p->planes[TSR_PLANE_Q] = plane_between(b, along, ends[0].q, ends[1].q);
    p->planes[TSR_PLANE_U] =
       plane_between(b, along, nir_fmul(b, t[0], ends[0].q), nir_fmul(b, t[1], ends[1].q));

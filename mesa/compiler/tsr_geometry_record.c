@@ -5,9 +5,8 @@
 
 #define MAX_WORDS (TSR_MAX_RECORD_UNITS * TSR_RECORD_UNIT_WORDS)
 
-/* The planes end one word into a unit. That word goes out with the varyings. */
-#define DQDY_WORD TSR_PLANE_DY_WORD(TSR_PLANE_Q)
-static_assert(DQDY_WORD % TSR_RECORD_UNIT_WORDS == 0, "it starts a unit");
+/* The least that 1 / w may be at the first vertex, as a part of what it is nearby. */
+#define LEAST_Q 0x1p-10
 
 nir_def *
 tsr_record_address(struct tsr_geometry *g)
@@ -17,12 +16,6 @@ tsr_record_address(struct tsr_geometry *g)
 
    return nir_iadd(b, nir_imul_imm(b, lane, (uint64_t)g->stride * TSR_RECORD_UNIT),
                    nir_load_record_base_tsr(b));
-}
-
-static unsigned
-polygon_words(const struct tsr_geometry *g)
-{
-   return g->varyings->planes ? DQDY_WORD : TSR_RECORD_HEAD_WORDS;
 }
 
 static void
@@ -74,6 +67,37 @@ offset_depth(nir_builder *b, const struct tsr_polygon *p)
    return nir_fadd(b, nir_channel(b, z, 2), offset);
 }
 
+/*
+ * Keeps the planes for tsr_write_varyings(). Those of u and v become the slopes
+ * of (u - u0) / w and the weight u0 at the first vertex.
+ */
+static void
+keep_planes(struct tsr_geometry *g, const struct tsr_polygon *p)
+{
+   nir_builder *b = g->b;
+   nir_def *planes[TSR_PLANES];
+
+   memcpy(planes, p->planes, sizeof(planes));
+
+   if (p->q) {
+      /* The corner of a wide line can be just on the horizon. */
+      nir_def *least = nir_fmul_imm(b, p->q, LEAST_Q), *q = nir_channel(b, planes[TSR_PLANE_Q], 2);
+
+      q = nir_bcsel(b, nir_flt(b, nir_fabs(b, q), least), least, q);
+      planes[TSR_PLANE_Q] = nir_vector_insert_imm(b, planes[TSR_PLANE_Q], q, 2);
+
+      for (unsigned i = TSR_PLANE_U; i <= TSR_PLANE_V; i++) {
+         nir_def *weight = nir_fmul(b, nir_channel(b, planes[i], 2), nir_frcp(b, q));
+         nir_def *slopes = tsr_nir_mad(b, nir_fneg(b, weight), planes[TSR_PLANE_Q], planes[i]);
+
+         planes[i] = nir_vector_insert_imm(b, slopes, weight, 2);
+      }
+   }
+
+   for (unsigned i = 0; i < TSR_PLANES; i++)
+      nir_store_var(b, g->planes[i], planes[i], ~0);
+}
+
 void
 tsr_write_polygon(struct tsr_geometry *g, const struct tsr_polygon *p)
 {
@@ -81,7 +105,7 @@ tsr_write_polygon(struct tsr_geometry *g, const struct tsr_polygon *p)
    nir_def *state = nir_ior(b, tsr_draw_param(b, fragment_state, 1), p->extra_vertices);
    nir_def *facing = nir_ior(b, flag(b, p->negative, TSR_RECORD_NEGATIVE_MASK),
                              flag(b, p->back, TSR_RECORD_BACK_MASK));
-   nir_def *words[DQDY_WORD + 1] = {
+   nir_def *words[TSR_RECORD_HEAD_WORDS] = {
       [TSR_RECORD_V0_WORD] = p->vertices[0],
       [TSR_RECORD_V1_WORD] = p->vertices[1],
       [TSR_RECORD_V2_WORD] = p->vertices[2],
@@ -92,12 +116,8 @@ tsr_write_polygon(struct tsr_geometry *g, const struct tsr_polygon *p)
       [TSR_RECORD_DZDY_WORD] = nir_channel(b, p->z, 1),
    };
 
-   for (unsigned i = 0; i < TSR_PLANES; i++) {
-      words[TSR_PLANE_DX_WORD(i)] = nir_channel(b, p->planes[i], 0);
-      words[TSR_PLANE_DY_WORD(i)] = nir_channel(b, p->planes[i], 1);
-      words[TSR_PLANE_ORIGIN_WORD(i)] = nir_channel(b, p->planes[i], 2);
-   }
-   store_words(g, words, 0, polygon_words(g));
+   store_words(g, words, 0, TSR_RECORD_HEAD_WORDS);
+   keep_planes(g, p);
 
    nir_def *units = nir_bcsel(b, nir_ilt_imm(b, p->extra_vertices, 2),
                               nir_imm_int(b, (int)g->units), nir_imm_int(b, (int)g->stride));
@@ -106,7 +126,6 @@ tsr_write_polygon(struct tsr_geometry *g, const struct tsr_polygon *p)
 
    nir_store_var(b, g->entry, nir_iadd(b, address, units), 1);
    nir_store_var(b, g->tiles, tile_bounds(b, &p->bounds), 1);
-   nir_store_var(b, g->dqdy, words[DQDY_WORD], 1);
 }
 
 /*
@@ -132,6 +151,30 @@ varying_at(struct tsr_geometry *g, const struct tsr_varying *varying, unsigned v
    return shaded->outputs[varying->slot][varying->component] ?: nir_imm_float(b, 0.0);
 }
 
+static void
+write_slopes(struct tsr_geometry *g, const struct tsr_varying *varying, nir_def **words)
+{
+   nir_builder *b = g->b;
+   nir_def *first = varying_at(g, varying, 0);
+
+   /* So that the difference of a constant, or of a value with itself, folds. */
+   b->exact = false;
+
+   nir_def *with_u = nir_fsub(b, varying_at(g, varying, 1), first);
+   nir_def *with_v = nir_fsub(b, varying_at(g, varying, 2), first);
+
+   b->exact = true;
+
+   nir_def *u = nir_load_var(b, g->planes[TSR_PLANE_U]);
+   nir_def *v = nir_load_var(b, g->planes[TSR_PLANE_V]);
+   nir_def *start = nir_vector_insert_imm(b, nir_imm_zero(b, 3, 32), first, 2);
+   nir_def *plane = tsr_nir_mad(b, v, with_v, tsr_nir_mad(b, u, with_u, start));
+
+   words[varying->word] = nir_channel(b, plane, 0);
+   words[varying->y_word] = nir_channel(b, plane, 1);
+   words[varying->word + 1] = nir_channel(b, plane, 2);
+}
+
 void
 tsr_write_varyings(struct tsr_geometry *g)
 {
@@ -139,23 +182,21 @@ tsr_write_varyings(struct tsr_geometry *g)
    const unsigned provoking = g->key->flatshade_first ? 0 : g->vertex_count - 1;
    nir_def *words[MAX_WORDS] = {0};
 
-   /* So that the difference of a constant, or of a value with itself, folds. */
-   b->exact = false;
+   if (g->varyings->has_q) {
+      nir_def *q = nir_load_var(b, g->planes[TSR_PLANE_Q]);
 
-   if (g->varyings->planes)
-      words[DQDY_WORD] = nir_load_var(b, g->dqdy);
+      words[TSR_DQDX_WORD] = nir_channel(b, q, 0);
+      words[TSR_DQDY_WORD] = nir_channel(b, q, 1);
+      words[TSR_Q_WORD] = nir_channel(b, q, 2);
+   }
 
    for (unsigned i = 0; i < g->varyings->count; i++) {
       const struct tsr_varying *varying = &g->varyings->components[i];
-      nir_def *first = varying_at(g, varying, varying->flat ? provoking : 0);
 
-      if (varying->flat) {
-         words[varying->word] = first;
-      } else {
-         words[varying->word] = nir_fsub(b, varying_at(g, varying, 1), first);
-         words[varying->word + 1] = first;
-         words[varying->v_word] = nir_fsub(b, varying_at(g, varying, 2), first);
-      }
+      if (varying->flat)
+         words[varying->word] = varying_at(g, varying, provoking);
+      else
+         write_slopes(g, varying, words);
    }
-   store_words(g, words, polygon_words(g), g->units * TSR_RECORD_UNIT_WORDS);
+   store_words(g, words, TSR_RECORD_HEAD_WORDS, g->units * TSR_RECORD_UNIT_WORDS);
 }

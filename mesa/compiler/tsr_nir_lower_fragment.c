@@ -12,8 +12,9 @@ struct lowering {
    struct tsr_varyings *varyings;
    unsigned spare_word; /* the free half of a pair, or 0 */
 
-   nir_def *offset[2]; /* of the pixel from the planes' origin */
-   nir_def *u, *v, *q;
+   nir_def *offset[2]; /* of the pixel from the polygon's first vertex */
+   nir_def *scaled[2]; /* that times w */
+   nir_def *q;
    nir_def *colour[4], *depth;
 };
 
@@ -52,21 +53,16 @@ static void
 build_prologue(nir_builder *b, struct lowering *l)
 {
    nir_def *centre = nir_load_pixel_centre_tsr(b);
-   nir_def *planes[TSR_PLANES];
 
    b->exact = true;
    for (unsigned i = 0; i < 2; i++)
       l->offset[i] = nir_fsub(b, nir_channel(b, centre, i), coefficient(b, i));
-   for (unsigned p = 0; p < TSR_PLANES; p++) {
-      planes[p] =
-         plane_at_pixel(b, l, TSR_PLANE_ORIGIN_WORD(p), TSR_PLANE_DX_WORD(p), TSR_PLANE_DY_WORD(p));
-   }
+   l->q = plane_at_pixel(b, l, TSR_Q_WORD, TSR_DQDX_WORD, TSR_DQDY_WORD);
 
-   nir_def *w = nir_frcp(b, planes[TSR_PLANE_Q]);
+   nir_def *w = nir_frcp(b, l->q);
 
-   l->u = nir_fmul(b, planes[TSR_PLANE_U], w);
-   l->v = nir_fmul(b, planes[TSR_PLANE_V], w);
-   l->q = planes[TSR_PLANE_Q];
+   for (unsigned i = 0; i < 2; i++)
+      l->scaled[i] = nir_fmul(b, l->offset[i], w);
 }
 
 static bool
@@ -100,7 +96,7 @@ find_varying(struct lowering *l, struct tsr_varying want)
       return &varyings->components[0];
 
    want.word = want.flat ? allocate_word(l) : allocate_pair(l);
-   want.v_word = want.flat ? 0 : allocate_word(l);
+   want.y_word = want.flat ? 0 : allocate_word(l);
 
    varyings->components[varyings->count] = want;
    return &varyings->components[varyings->count++];
@@ -128,9 +124,9 @@ load_varying(nir_builder *b, struct lowering *l, nir_intrinsic_instr *load, unsi
    if (varying->flat)
       return first;
 
-   nir_def *along_u = tsr_nir_mad(b, l->u, first, coefficient(b, varying->word + 1));
+   nir_def *row = tsr_nir_mad(b, l->scaled[0], first, coefficient(b, varying->word + 1));
 
-   return tsr_nir_mad(b, l->v, coefficient(b, varying->v_word), along_u);
+   return tsr_nir_mad(b, l->scaled[1], coefficient(b, varying->y_word), row);
 }
 
 static nir_def *
@@ -252,7 +248,7 @@ lower_input(nir_builder *b, nir_intrinsic_instr *intr, void *data)
 }
 
 static bool
-needs_planes(const struct lowering *l, nir_function_impl *impl)
+needs_q(const struct lowering *l, nir_function_impl *impl)
 {
    nir_foreach_block (block, impl) {
       nir_foreach_instr (instr, block) {
@@ -290,10 +286,10 @@ tsr_nir_lower_fragment(nir_shader *nir, const struct tsr_fragment_key *key,
    NIR_PASS(_, nir, nir_opt_dce);
 
    memset(varyings, 0, sizeof(*varyings));
-   varyings->planes = needs_planes(&l, impl);
+   varyings->has_q = needs_q(&l, impl);
    varyings->words = TSR_RECORD_HEAD_WORDS;
-   if (varyings->planes) {
-      l.spare_word = TSR_PLANE_DY_WORD(TSR_PLANES);
+   if (varyings->has_q) {
+      l.spare_word = TSR_DQDY_WORD + 1;
       varyings->words = l.spare_word + 1;
    }
 

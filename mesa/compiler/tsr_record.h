@@ -2,13 +2,13 @@
 /*
  * What a geometry program tells the fragment shader, after the record's head.
  *
- * Three planes over the screen, with their origin at the polygon's first
- * vertex, give u/w, v/w and 1/w. The weights u and v are those of vertices 1
- * and 2 of the primitive as it was before clipping, so clipping changes the
- * planes but never a varying:
+ * A varying over w is linear on the screen, and so is q = 1 / w. With x and y
+ * measured from the polygon's first vertex, each varying has two slopes:
  *
- *    value = at_vertex_0 + u * (at_vertex_1 - at_vertex_0) + v * (at_vertex_2 - at_vertex_0)
+ *    w = 1 / (q + x * dq/dx + y * dq/dy)
+ *    value = at_first_vertex + (x * w) * x_slope + (y * w) * y_slope
  *
+ * One that is the same at every vertex has slopes of zero, and so is exact.
  * Words that one multiply-add needs share a pair.
  */
 #pragma once
@@ -17,19 +17,12 @@
 
 #include "tsr_compiler.h"
 
-enum tsr_plane {
-   TSR_PLANE_U,
-   TSR_PLANE_V,
-   TSR_PLANE_Q,
-   TSR_PLANES
-};
-
 #define TSR_RECORD_HEAD_WORDS (TSR_RECORD_BYTES / 4)
 #define TSR_RECORD_UNIT_WORDS (TSR_RECORD_UNIT / 4)
 
-#define TSR_PLANE_DX_WORD(plane)     (TSR_RECORD_HEAD_WORDS + 2 * (plane))
-#define TSR_PLANE_ORIGIN_WORD(plane) (TSR_PLANE_DX_WORD(plane) + 1)
-#define TSR_PLANE_DY_WORD(plane)     (TSR_PLANE_DX_WORD(TSR_PLANES) + (plane))
+#define TSR_DQDX_WORD TSR_RECORD_HEAD_WORDS
+#define TSR_Q_WORD    (TSR_RECORD_HEAD_WORDS + 1)
+#define TSR_DQDY_WORD (TSR_RECORD_HEAD_WORDS + 2)
 
 /*
  * Flat varyings that set-up makes for stippled and smooth primitives, in a slot
