@@ -14,14 +14,16 @@ compiler_cppflags := -Itools/model -Itools/cc -DMESA_DEBUG=0 \
 	$(addprefix -DHAVE_,PTHREAD STRUCT_TIMESPEC ENDIAN_H SECURE_GETENV LINUX_FUTEX_H FUNC_ATTRIBUTE_PACKED \
 		FUNC_ATTRIBUTE_UNUSED __BUILTIN_UNREACHABLE __BUILTIN_FFS __BUILTIN_FFSLL) \
 	$(addprefix -isystem $(mesa_tree)/,src/include src/src src/src/compiler src/src/compiler/nir \
-		src/src/gallium/include src/src/mesa src/src/mapi build/src/compiler/spirv \
+		src/src/gallium/include src/src/gallium/auxiliary src/src/mesa src/src/mapi build/src/compiler/spirv \
 		build/src build/src/compiler build/src/compiler/nir build/src/util/format)
 
-compiler_tests := $(addprefix build/tests/compiler/test_,code invariance limits nir_passes operations passes random ranges)
+compiler_tests := $(addprefix build/tests/compiler/test_,code interpolation invariance limits nir_passes \
+	operations passes random ranges)
 compiler_support := $(call objects,$(addprefix tests/compiler/,machine.c evaluate.c))
+job_support := $(call objects,$(addprefix tests/compiler/,job.c whole_gpu.c))
 cc_objects := $(call objects,$(wildcard tools/cc/*.c))
 compiler_objects := $(compiler_support) $(compiler_tests:build/%=build/obj/%.o) $(cc_objects) \
-	build/obj/tests/compiler/test_spirv.o
+	$(job_support) $(call objects,$(addprefix tests/compiler/test_,spirv.c scaling.c))
 
 TESTS += $(compiler_tests)
 LINT_CPPFLAGS += $(compiler_cppflags)
@@ -39,6 +41,24 @@ $(compiler_tests): private LDLIBS += $(compiler_ldlibs)
 $(compiler_tests): build/%: build/obj/%.o $(compiler_support) build/lib/libtessera-model.a \
 		$(call objects,tests/compiler/report.c) \
 		$(mesa_tree)/build/$(compiler_archive)
+	$(LINK)
+
+$(addprefix build/tests/compiler/test_,interpolation random): $(job_support) $(HOST_OBJECTS) \
+	| build/lib/libtessera-rtl.so build/lib/libtessera-model.so
+
+# test_scaling has a copy of the compiler that reports each basic block that it runs.
+
+counted_objects := $(patsubst mesa/compiler/%.c,build/obj/counted/%.o,$(wildcard mesa/compiler/*.c))
+
+TESTS += build/tests/compiler/test_scaling
+
+$(counted_objects): build/obj/counted/%.o: mesa/compiler/%.c | $(mesa_tree)/build/$(compiler_archive)
+	$(call produce,CC,$(CC) $(CPPFLAGS) $(compiler_cppflags) -std=gnu11 -DNDEBUG -fPIC \
+		-fsanitize-coverage=trace-pc $(DEPFLAGS) -c $<)
+
+build/tests/compiler/test_scaling: private LDLIBS += $(compiler_ldlibs)
+build/tests/compiler/test_scaling: $(counted_objects) build/lib/libtessera-model.a \
+		$(call objects,$(addprefix tests/compiler/,test_scaling.c machine.c report.c))
 	$(LINK)
 
 # tessera-cc. The driver's build has no use for the first three of these archives.
@@ -71,7 +91,7 @@ $(spirv_shaders): build/tests/compiler/%.spv: tests/compiler/shaders/% | glslang
 
 build/tests/compiler/test_spirv: private LDLIBS += $(compiler_ldlibs)
 build/tests/compiler/test_spirv: $(call objects,tests/compiler/test_spirv.c tests/compiler/report.c \
-		tools/cc/program.c tools/cc/spirv.c tools/asm/input.c) $(HOST_OBJECTS) \
+		tests/compiler/job.c tools/cc/program.c tools/cc/spirv.c tools/asm/input.c) $(HOST_OBJECTS) \
 		$(mesa_tree)/build/$(compiler_archive) | $(spirv_shaders) \
 		build/lib/libtessera-rtl.so build/lib/libtessera-model.so
 	$(LINK)

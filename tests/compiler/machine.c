@@ -3,6 +3,8 @@
 
 #include "machine.h"
 
+#include "table.h"
+
 #define USER_ADDRESS    0x20000
 #define TABLE_ADDRESS   0x28000
 #define LIST_ADDRESS    0x29000
@@ -77,27 +79,6 @@ translate(UNUSED struct tsr_mem *mem, uint32_t address, struct tsr_mem_page *pag
 }
 
 static void
-gather(const struct tsr_uniform *uniforms, unsigned count, const struct machine *machine,
-       uint32_t *words)
-{
-   const struct tsr_draw_params params = {
-      .uniform_address = USER_ADDRESS,
-      .scratch_address = SCRATCH_ADDRESS,
-      .preamble_list = LIST_ADDRESS,
-   };
-
-   for (unsigned i = 0; i < count; i++) {
-      const struct tsr_uniform uniform = uniforms[i];
-
-      if (uniform.source == TSR_UNIFORM_PARAM)
-         memcpy(&words[i], (const char *)&params + sizeof(*words) * uniform.value, sizeof(*words));
-      else
-         words[i] =
-            uniform.source == TSR_UNIFORM_USER ? machine->user[uniform.value] : uniform.value;
-   }
-}
-
-static void
 run_warp(struct tsr_mem *mem, const struct tsr_model_context *context, struct tsr_model_warp *warp)
 {
    struct tsr_model_core core = {mem, STALL_LIMIT, UINT64_MAX};
@@ -111,15 +92,22 @@ static void
 make_table(struct tsr_mem *mem, const struct tsr_binary *binary, const struct machine *machine)
 {
    const struct tsr_preamble *preamble = &binary->preamble;
+   const struct tsr_draw_params params = {
+      .uniform_address = USER_ADDRESS,
+      .scratch_address = SCRATCH_ADDRESS,
+      .preamble_list = LIST_ADDRESS,
+   };
    uint32_t words[ARRAY_SIZE(binary->uniforms)] = {0};
    struct tsr_model_context context = {
       .shader = {.code = CODE_ADDRESS + preamble->offset, .registers = preamble->registers}};
 
-   gather(binary->uniforms, binary->uniform_count + preamble->input_count, machine, words);
+   fill_table(words, binary->uniforms, binary->uniform_count + preamble->input_count, machine->user,
+              &params);
    memcpy(&memory[TABLE_ADDRESS], words, sizeof(words));
    memcpy(&memory[LIST_ADDRESS], &(uint32_t){TABLE_ADDRESS}, sizeof(uint32_t));
 
-   gather(preamble->uniforms, preamble->uniform_count, machine, context.uniforms);
+   fill_table(context.uniforms, preamble->uniforms, preamble->uniform_count, machine->user,
+              &params);
    if (preamble->instructions)
       run_warp(mem, &context, &(struct tsr_model_warp){.run = 1, .live = 1});
 }

@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Compiles seeded random programs, with nested divergent flow and more live
- * values than registers, and compares each run on the model with the NIR
- * interpreter.
+ * values than registers, and compares each run on the model's core with the NIR
+ * interpreter. Each also runs as a job, on the gateware and on the model.
  *
  *    test_random [FIRST_SEED [COUNT]]
  */
 
 #include "evaluate.h"
+#include "whole_gpu.h"
 
 #define DEFAULT_COUNT 60
 #define MAX_VARIABLES 160
@@ -399,12 +400,59 @@ static const struct {
    {"random programs without the optional passes", TSR_NO_OPT | TSR_NO_SCHED},
 };
 
+static struct {
+   const char *name, *test;
+   struct tsr_host_gpu *gpu;
+   unsigned failures;
+} gpus[] = {
+   {.name = "rtl", .test = "random programs as jobs on the gateware"},
+   {.name = "model", .test = "random programs as jobs on the model"},
+};
+
+/* Half the time all of them, and otherwise as few as a dispatch or a draw can have. */
+static uint16_t
+threads_of_job(struct generator *g)
+{
+   if (below(g, 2))
+      return 0xffff;
+   if (!g->discards)
+      return BITFIELD_MASK(below(g, TSR_WARP_THREADS) + 1);
+
+   const unsigned width = 1 + below(g, SQUARE), height = 1 + below(g, SQUARE);
+
+   return 0x1111 * BITFIELD_MASK(width) & BITFIELD_MASK(SQUARE * height);
+}
+
+/* Returns whether a thread was discarded. */
+static bool
+run_jobs(struct generator *g, struct machine start, unsigned seed)
+{
+   start.warp.run = start.warp.live = threads_of_job(g);
+
+   struct machine want = start;
+
+   evaluate(g->b.shader, &want);
+
+   for (unsigned i = 0; i < ARRAY_SIZE(gpus); i++) {
+      const unsigned debug = modes[seed % ARRAY_SIZE(modes)].debug;
+      struct machine got = start;
+
+      gpus[i].gpu = gpus[i].gpu ?: job_open_gpu(gpus[i].name);
+      if (!run_as_job(gpus[i].gpu, g->b.shader, debug, &got) || !same_results(&got, &want)) {
+         printf("# %s: seed %u is wrong\n", gpus[i].test, seed);
+         gpus[i].failures++;
+      }
+   }
+   return want.warp.live != start.warp.live;
+}
+
 int
 main(int argc, char **argv)
 {
    const unsigned first = argc > 1 ? strtoul(argv[1], NULL, 0) : 0;
    const unsigned count = argc > 2 ? strtoul(argv[2], NULL, 0) : argc > 1 ? 1 : DEFAULT_COUNT;
    unsigned failures[ARRAY_SIZE(modes)] = {0};
+   bool discarded = false;
 
    for (unsigned seed = first; seed < first + count; seed++) {
       struct generator g = {.state = (seed + 1) * 0x9e3779b97f4a7c15u};
@@ -428,15 +476,23 @@ main(int argc, char **argv)
          }
          tsr_binary_finish(&binary);
       }
+
+      discarded |= run_jobs(&g, start, seed);
       ralloc_free(nir);
    }
 
    for (unsigned m = 0; m < ARRAY_SIZE(modes); m++)
       report(failures[m] == 0, modes[m].name);
+   for (unsigned i = 0; i < ARRAY_SIZE(gpus) && gpus[i].gpu; i++) {
+      report(gpus[i].failures == 0, gpus[i].test);
+      tsr_host_close(gpus[i].gpu);
+   }
+
    if (count >= DEFAULT_COUNT) {
       const unsigned wanted = (TSR_NO_OPT | TSR_NO_SCHED) & ~TSR_NO_UNROLL;
 
       report((optimisations_seen & wanted) == wanted, "they meet every optimisation but unrolling");
+      report(discarded, "a job discards a thread");
    }
    return test_status();
 }
