@@ -86,18 +86,16 @@ build/%/board.v: boards/%/board.py $(soc_sources) | python
 # $(call read_board,FOLDER,SLANG_OPTIONS) is the Yosys commands that read a board.
 read_board = read_slang -DSYNTHESIS --ignore-assertions -f build/gen/gateware.f --top tsr_litex_gpu $2 \
 	boards/soc/tsr_dram_pkg.sv -y boards/soc boards/soc/tsr_litex_gpu.sv; \
-	read_verilog -DSYNTHESIS build/third-party/cpu/VexRiscv.v $1/board.v
+	read_verilog -DSYNTHESIS build/third-party/cpu/VexRiscv.v $1/board.v; \
+	setattr -set ram_style "block" m:*_tags
 board_sources = build/%/board.v build/%/board_rom.init $(wildcard boards/soc/*.sv boards/cpu/*) scripts/synth
 
 build/%/netlist.json: $(board_sources) $(wildcard gateware/*/*.sv gateware/spec/*.toml) | gen yosys cpu
 	$(call say,YOSYS)
 	$(Q)SYNTH_DIR=$(@D) SYNTH_READ='$(call read_board,$(@D))' scripts/synth board
 
-# The nets are named after their PLLs, in the order that boards/soc/clocks.py makes them.
-board_clocks := *=$(SOC_MHZ) *pll1_clkout=$(CLOCK_MHZ) *pll2_clkout*=$(PIXEL_KHZ)e-3
-
 # $(call lay_out,DEVICE-OPTIONS). The reports outlive a miss, to show where it is.
-lay_out = scripts/place-and-route $(@D) $(LAYOUT_SEED) '$(board_clocks)' $1 \
+lay_out = scripts/place-and-route $(@D) $(LAYOUT_SEED) "$$(<$(@D)/clocks)" $1 \
 	--package $$(<$(@D)/package) --json $< --lpf $(@D)/board.lpf --timing-allow-fail \
 	--report $@ --log $(@:.json=.log) --quiet
 
@@ -111,7 +109,7 @@ build/%/report-plain.json: build/%/netlist.json build/%/report.json
 	$(Q)$(call lay_out,--85k --speed 8)
 
 build/%/board.bit: build/%/report.json build/%/report-plain.json | python
-	$(Q)python3 boards/timing.py --mhz $(SOC_MHZ) --mhz $(CLOCK_MHZ) $^
+	$(Q)python3 tools/layout/check_report.py --mhz $(SOC_MHZ) --mhz $(CLOCK_MHZ) $^
 	$(call say,ECPPACK)
 	$(Q)ecppack --compress --freq 38.8 $(@D)/board.config $@
 

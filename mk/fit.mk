@@ -5,9 +5,12 @@
 FIT_DIR ?= build/fit
 FIT_SOURCES := $(wildcard gateware/*/*.sv) $(SPEC_OUTPUTS)
 
+# The LUTs, block RAMs and multipliers that the 85F has left beside a Linux SoC.
+fit_budget := 54000 150 124
+
 .PHONY: fit
 fit: $(FIT_DIR)/report.json $(FIT_DIR)/report-plain.json | python ## Place and route the GPU; check its area and clocks
-	$(Q)python3 gateware/fit/report.py --mhz $(CLOCK_MHZ) $^
+	$(Q)python3 tools/layout/check_report.py --budget $(fit_budget) --mhz $(CLOCK_MHZ) --mhz 75 $^
 
 $(FIT_DIR)/netlist.json: $(FIT_SOURCES) scripts/synth | gen yosys
 	$(call say,YOSYS)

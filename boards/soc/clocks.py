@@ -63,3 +63,8 @@ class Clocks(LiteXModule):
             ),
             AsyncResetSynchronizer(self.cd_sys, ~locked | self.realign),
         ]
+
+    def other_clocks(self) -> list[tuple[Signal, float]]:
+        """The nets of the GPU's and the pixels' clocks, with their rates."""
+        plls = (self.gpu_pll, self.pixel_pll)
+        return [out[:2] for pll in plls for out in pll.clkouts.values() if out[1]]

@@ -39,6 +39,9 @@ def write_gateware(soc: System, folder: Path) -> None:
         toolchain.build_io_constraints()
 
     package = toolchain.nextpnr_ecp5_parse_device(soc.platform.device)[3]
+    clocks = [f"*={soc.rates.soc / 1e6}"]
+    clocks += [f"*{names.get_name(net)}={hertz / 1e6}" for net, hertz in soc.crg.other_clocks()]
+    (folder / "clocks").write_text(" ".join(clocks))
     (folder / "package").write_text(package)
     (folder / "loader").write_text(f"{soc.board.loader}\n")
 
