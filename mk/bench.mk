@@ -67,14 +67,22 @@ $(replays_model)/%.tsv: build/bench/captures/%.tsrcap build/lib/libtessera-model
 		| build/bin/tessera-replay
 	$(call replay,--gpu model)
 
+build/bench/limits/%.tsv: build/bench/captures/%.tsrcap build/bin/tessera-limits build/lib/libtessera-model.so
+	$(call say,LIMITS)
+	@mkdir -p $(@D)
+	$(Q)build/bin/tessera-limits $< >$@.new && mv $@.new $@
+
 build/bench/softpipe/%.png: $(scene_runner) build/lib/libtessera-headless.so | mesa python
 	$(call say,DRAW)
 	$(Q)python3 tools/bench/run_scene.py draw --gpu softpipe $* $@
 
-bench: $(bench_frames:%=$(replays_rtl)/%.tsv) | python ## Measure kmscube and glmark2 on the RTL; SCENES=REGEX picks some
+bench: $(bench_frames:%=$(replays_rtl)/%.tsv) $(bench_frames:%=build/bench/limits/%.tsv)
+bench: | python ## Measure kmscube and glmark2 on the RTL; SCENES=REGEX picks some
 	$(call need_scenes,$(bench_scenes))
 	$(Q)python3 tools/bench/report_speed.py --mhz $(bench_mhz) --replays $(replays_rtl) \
 		--output build/bench $(bench_scenes)
+	$(Q)python3 tools/bench/report_limits.py --mhz $(bench_mhz) --replays $(replays_rtl) \
+		--limits build/bench/limits --output build/bench $(bench_scenes)
 
 ifeq ($(filter $(GPU),rtl model),)
 compare validate:
@@ -90,7 +98,9 @@ validate: vm-$(GPU) ## Run glmark2 --validate in the virtual PC; GPU=model is fa
 	$(Q)tests/glmark2/validate $(GPU)
 endif
 
-TESTS += tests/glmark2/run
+TESTS += tests/glmark2/run tests/glmark2/cycles
+tests/glmark2/cycles: | vm-model build/bin/tessera-replay build/lib/libtessera-clock.so \
+	build/lib/libtessera-rtl.so
 tests/glmark2/run: | vm-model build/bin/tessera-replay build/lib/libtessera-clock.so \
 	build/lib/libtessera-headless.so
 
@@ -98,7 +108,7 @@ tests/glmark2/run: | vm-model build/bin/tessera-replay build/lib/libtessera-cloc
 
 .PHONY: rates
 
-TESTS += tests/rates/run
+TESTS += tests/rates/run tests/rates/growth
 rate_programs := build/tests/rates/units build/tests/rates/triangles
 
 build/obj/tests/rates/%.o: CFLAGS += -ffp-contract=off
@@ -109,9 +119,12 @@ build/tests/rates/units: $(call objects,$(addprefix tests/rates/,rig.c shaders.c
 		mesa/compiler/tsr_isa.c mesa/compiler/tsr_insert_waits.c) $(HOST_OBJECTS)
 	$(LINK)
 
-build/tests/rates/triangles: private LDLIBS += -lEGL -lGLESv2
-build/tests/rates/triangles: $(call objects,tests/rates/triangles.c)
+mesh_programs := build/tests/rates/triangles build/tests/rates/frame
+$(mesh_programs): private LDLIBS += -lEGL -lGLESv2
+$(mesh_programs): build/%: build/obj/%.o build/obj/tests/rates/mesh.o
 	$(LINK)
+
+tests/rates/growth: | build/tests/rates/frame sim-rtl sim-model
 
 tests/rates/run: | $(rate_programs) sim-$(GPU)
 

@@ -23,8 +23,8 @@ build/obj/tests/rtl/%.o: CPPFLAGS += -Itools/model -Itests/rtl/common -isystem $
 
 # Verilator and the Makefile that it writes know what is out of date.
 define rtl_bench
-build/tests/rtl/$1: $(call objects,$(wildcard tests/rtl/$1/*.c) tests/rtl/common/tb.c tools/model/memory.c \
-		$(file <tests/rtl/$1/model.txt)) FORCE | gen
+build/tests/rtl/$1: $(call objects,$(wildcard tests/rtl/$1/*.c) tests/rtl/common/tb.c \
+		tools/model/memory.c tools/model/census.c $(file <tests/rtl/$1/model.txt)) FORCE | gen
 	$$(Q)scripts/verilate build/verilated/tb_$1 $$@ --exe --prefix Vtb --top-module tb_$1 --assert \
 		-y tests/rtl/common -y tests/rtl/$1 tests/rtl/common/tb_pkg.sv tests/rtl/$1/tb_$1.sv \
 		../../../tests/rtl/common/tb_main.cpp $$(BENCH_LIBS:%=-LDFLAGS %) -- $$(filter %.o,$$^)

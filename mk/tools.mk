@@ -4,7 +4,8 @@
 
 .PHONY: tools
 
-CAPTURE_TOOLS := build/lib/libtessera-capture.so build/bin/tessera-replay build/bin/tessera-decode
+CAPTURE_TOOLS := build/lib/libtessera-capture.so build/bin/tessera-replay build/bin/tessera-decode \
+	build/bin/tessera-limits
 ALL += $(CAPTURE_TOOLS)
 tools: $(CAPTURE_TOOLS) ## Build capture, replay and the decoder
 
@@ -26,6 +27,10 @@ player_objects := $(HOST_OBJECTS) $(call objects,$(addprefix tools/replay/,tsr_c
 build/bin/tessera-replay: private LDLIBS += -lpng -lz
 build/bin/tessera-replay: $(player_objects) $(call objects,$(addprefix tools/replay/,replay.c \
 		tsr_target.c tsr_timeline.c))
+	$(LINK)
+
+build/bin/tessera-limits: private LDLIBS += -lz
+build/bin/tessera-limits: $(player_objects) build/obj/tools/replay/limits.o | build/lib/libtessera-model.so
 	$(LINK)
 
 build/bin/tessera-decode: private LDLIBS += -lz

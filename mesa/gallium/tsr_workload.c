@@ -36,7 +36,8 @@ mark_instructions(nir_function_impl *impl)
 {
    nir_foreach_block (block, impl) {
       nir_foreach_instr (instr, block) {
-         nir_foreach_src(instr, inherit_variation, instr);
+         nir_foreach_src (instr, inherit_variation, instr)
+            ;
          if (instr->type != nir_instr_type_intrinsic)
             continue;
 
@@ -55,7 +56,8 @@ mark_instructions(nir_function_impl *impl)
    nir_foreach_block_reverse (block, impl) {
       nir_foreach_instr_reverse (instr, block) {
          if (instr->pass_flags & FOR_POSITION)
-            nir_foreach_src(instr, mark_for_position, NULL);
+            nir_foreach_src (instr, mark_for_position, NULL)
+               ;
       }
    }
 }

@@ -19,6 +19,7 @@ from PIL import Image
 type Argument = str | Path
 
 REPLAY = ["build/bin/tessera-replay", "--gpu", "model"]
+LIMITS = ["build/bin/tessera-limits"]
 DECODE = ["build/bin/tessera-decode"]
 CAPTURE = ["tools/tessera-sim", "--no-build", "--gpu", "model", "--", "tools/tessera-capture"]
 HEADER_BYTES = 16
@@ -86,6 +87,27 @@ def replay_gives_the_programs_picture() -> None:
     assert column(table, "frame") == [0, 1, 2, 3]
     assert column(table, "jobs") == column(table, "primitives") == [2, 2, 2, 2]
     assert column(run(*REPLAY, "--jobs", whole), "frame") == [0, 0, 1, 1, 2, 2, 3, 3]
+
+
+@case
+def limits_count_only_what_is_needed() -> None:
+    """Each of frame 3's jobs draws a triangle. The second copies the image, texel for pixel."""
+    run(*CAPTURE, "-o", scratch / "last", "--frames", "3", *program)
+    table = run(*LIMITS, scratch / "last")
+    [samples], [lanes], [dram] = (column(table, name) for name in ("texture", "lanes", "dram"))
+    assert samples == 72 * 40 + sum(
+        (x + 0.5) / 36 + (y + 0.5) / 20 < 1 for x in range(36) for y in range(20)
+    )
+    assert column(table, "triangles") == [2 * 16]
+
+    # A pixel interpolates two coordinates and samples. A vertex scales and shifts two.
+    assert lanes == round((samples * 5 + 6 * 4) / 16)
+
+    # Each job loads and stores the tiles that it touches, in runs of 16 pixels, and the second
+    # reads the first's image. The vertices and the small texture add a little.
+    images = 4 * 40 * (2 * 64 + 2 * 80 + 72)
+    assert images < dram * (8 - 115.2 / 75) < images + 512
+    run(*LIMITS, scratch / "frame0", status=2, error="not a")
 
 
 @case

@@ -2,24 +2,19 @@
 """Turns the replays' cycle counts into frame rates and a score."""
 
 import argparse
-import csv
 import sys
 from pathlib import Path
 from statistics import fmean, geometric_mean
 
-from scenes import Scene, load_scenes, problem, write_table
+from scenes import Scene, load_scenes, mean_row, problem, write_table
 
 
 def mean_counters(scene: Scene, replays: Path) -> dict[str, int]:
-    frames: list[dict[str, str]] = []
     for second in scene.seconds:
         path = replays / f"{scene.name}/{second}.tsv"
         if problem(path):
             sys.exit(f"{scene.name} at {second} s has no valid time:\n{problem(path)}")
-        frames += csv.DictReader(path.read_text().splitlines(), delimiter="\t")
-
-    names = [name for name in frames[0] if name != "frame"]
-    return {name: round(fmean(int(frame[name]) for frame in frames)) for name in names}
+    return mean_row(scene, replays)
 
 
 def summarise(fps: dict[str, float], cycles: dict[str, int], mhz: int) -> list[list[object]]:

@@ -4,6 +4,7 @@
 import csv
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 
 TOP = Path(__file__).resolve().parents[2]
 TICKS_PER_SECOND = 60
@@ -41,9 +42,12 @@ class Scene:
         return self.ticks().index(second * TICKS_PER_SECOND) + 1
 
 
+def read_table(path: Path) -> list[dict[str, str]]:
+    lines = path.read_text().splitlines()
+    return list(csv.DictReader((line for line in lines if line[:1] != "#"), delimiter="\t"))
+
+
 def load_scenes() -> dict[str, Scene]:
-    lines = (TOP / "tools/bench/scenes.tsv").read_text().splitlines()
-    rows = csv.DictReader((line for line in lines if not line.startswith("#")), delimiter="\t")
     return {
         row["name"]: Scene(
             row["name"],
@@ -51,13 +55,20 @@ def load_scenes() -> dict[str, Scene]:
             row["motion"] == "time",
             row["scene"],
         )
-        for row in rows
+        for row in read_table(TOP / "tools/bench/scenes.tsv")
     }
 
 
 def problem(replay: Path) -> str:
     """What tessera-replay complained of when it made this result, if anything."""
     return replay.with_suffix(".log").read_text().strip()
+
+
+def mean_row(scene: Scene, folder: Path) -> dict[str, int]:
+    """Averages each column of the tables of a scene's measured frames."""
+    rows = [row for at in scene.seconds for row in read_table(folder / f"{scene.name}/{at}.tsv")]
+    names = [name for name in rows[0] if name != "frame"]
+    return {name: round(fmean(int(row[name]) for row in rows)) for name in names}
 
 
 def write_table(path: Path, rows: list[list[object]]) -> None:

@@ -76,8 +76,16 @@ run(struct processor *cp, const struct tsr_cmd_run *cmd)
          warp.records = reserve(cp, cmd->record_units);
       if (!mem->fault)
          tsr_model_run_warp(cp->core, &context, &warp);
-      if (!mem->fault && cp->binner)
-         tsr_model_binner_append(cp->binner, &warp);
+      if (mem->fault || !cp->binner)
+         continue;
+
+      const uint32_t before = mem->counters[TSR_COUNTER_PRIMITIVES];
+
+      tsr_model_binner_append(cp->binner, &warp);
+      if (mem->census) {
+         tsr_census_binned(mem, cmd->shader.code, __builtin_popcount(threads),
+                           mem->counters[TSR_COUNTER_PRIMITIVES] - before);
+      }
    }
 }
 

@@ -201,8 +201,11 @@ run_load(struct machine *m, const struct tsr_model_instr *instr, const uint32_t 
       uint32_t words[4] = {0};
 
       if (m->active >> i & 1) {
-         tsr_mem_read(m->mem, TSR_CLIENT_TEXTURE, (a[i] + instr->offset) & ~3u, words,
-                      sizeof(words[0]) * instr->words);
+         const uint32_t address = (a[i] + instr->offset) & ~3u;
+
+         tsr_mem_read(m->mem, TSR_CLIENT_TEXTURE, address, words, sizeof(words[0]) * instr->words);
+         if (m->mem->census)
+            tsr_census_read(m->mem->census, address, sizeof(words[0]) * instr->words);
       }
       for (unsigned w = 0; w < 4; w++)
          result[w][i] = words[w];
@@ -412,6 +415,11 @@ tsr_model_run_warp(struct tsr_model_core *core, const struct tsr_model_context *
       .registers = registers,
    };
    bool job_ends_first = core->job_budget < core->stall_limit;
+
+   if (m.mem->census) {
+      tsr_census_warp(m.mem, context->shader.code, __builtin_popcount(warp->run),
+                      __builtin_popcount(warp->live));
+   }
 
    memset(registers, 0, (m.register_mask + 1) * sizeof(row));
    if (!interpret(&m, job_ends_first ? core->job_budget : core->stall_limit))

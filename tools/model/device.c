@@ -66,6 +66,8 @@ run_job(struct tsr_device *dev)
          tsr_model_run_commands(&core, entry.commands & -TSR_CMD_RUN_BYTES, entry.count);
    }
 
+   if (dev->mem.census)
+      tsr_census_end_job(dev->mem.census);
    if (dev->mem.fault) {
       dev->irq_status |= TSR_IRQ_FAULT_MASK;
    } else {
@@ -196,7 +198,16 @@ static void
 device_destroy(struct tsr_device *dev)
 {
    tsr_model_display_destroy(dev->display);
+   free(dev->mem.census);
    free(dev);
+}
+
+struct tsr_census *
+tsr_model_census(struct tsr_device *dev)
+{
+   if (!dev->mem.census && !(dev->mem.census = calloc(1, sizeof(struct tsr_census))))
+      abort();
+   return dev->mem.census;
 }
 
 const struct tsr_device_ops tsr_device_ops = {

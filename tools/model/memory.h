@@ -10,6 +10,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "census.h"
 #include "tsr_spec.h"
 
 #define TSR_MEM_TLB_SIZE 1024
@@ -28,7 +29,8 @@ struct tsr_mem {
    enum tsr_client fault_client;
    uint32_t fault_address;
 
-   uint32_t counters[32]; /* by enum tsr_counter */
+   uint32_t counters[32];     /* by enum tsr_counter */
+   struct tsr_census *census; /* or NULL */
    struct tsr_mem_page tlb[TSR_MEM_TLB_SIZE];
 };
 

@@ -171,6 +171,8 @@ read_texel(struct sampler *sampler, uint32_t base, uint32_t stride, unsigned x, 
    else
       address += y * stride + (x << sampler->texel_shift);
 
+   if (sampler->mem->census)
+      tsr_census_read(sampler->mem->census, address, 1);
    if (address / TSR_PAGE_SIZE != sampler->page_number) {
       const uint8_t *line = tsr_mem_map(sampler->mem, TSR_CLIENT_TEXTURE, address & -LINE_BYTES);
 
@@ -223,6 +225,8 @@ filter_level(struct sampler *sampler, unsigned level, uint32_t s, uint32_t t, un
    channels corner = read_texel(sampler, base, stride, x.first, y.first);
 
    sampler->mem->counters[TSR_COUNTER_SAMPLES]++;
+   if (sampler->mem->census)
+      sampler->mem->census->totals.samples += sampler->mem->census->sample_share;
    if (!x.weight && !y.weight)
       return corner << 9;
 

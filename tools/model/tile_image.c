@@ -89,6 +89,8 @@ move(struct tsr_model_image *image, unsigned tile_x, unsigned tile_y, bool store
    uint32_t address = image->address + tile_y * (TSR_TILE_HEIGHT / run_rows) * image->stride +
                       tile_x * TSR_TILE_WIDTH * run_rows * pixel_bytes;
 
+   if (image->mem->census)
+      image->mem->census->totals.bytes += runs * count * pixel_bytes;
    for (unsigned run = 0; run < runs; run++, address += image->stride) {
       if (store)
          store_run(image, run, address, count);
