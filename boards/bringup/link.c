@@ -8,6 +8,7 @@
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <termios.h>
 #include <time.h>
 #include <unistd.h>
@@ -22,7 +23,7 @@
 
 _Static_assert(TSR_MONITOR_BAUD == 1000000, "the port is set to B1000000");
 
-static int fd, patience_ms;
+static int fd, dram_fd = -1, patience_ms;
 
 static void
 put(const void *bytes, size_t size)
@@ -104,9 +105,26 @@ run_length(const uint32_t *words, const uint32_t *end)
 }
 
 void
+link_open_dram(const char *path)
+{
+   struct stat file;
+
+   if ((dram_fd = open(path, O_WRONLY | O_CLOEXEC)) < 0 || fstat(dram_fd, &file))
+      err(2, "cannot open %s", path);
+   if (!S_ISREG(file.st_mode) || file.st_nlink || file.st_size != DRAM_BYTES)
+      errx(2, "%s is not the DRAM of tessera-soc-sim", path);
+}
+
+void
 link_upload(uint32_t address, const void *bytes, uint32_t size)
 {
    const uint32_t *words = bytes, *end = words + size / 4;
+
+   if (dram_fd >= 0) {
+      if (pwrite(dram_fd, bytes, size, address - DRAM_BASE) != size)
+         err(2, "cannot write the simulation's DRAM");
+      return;
+   }
 
    for (uint32_t count; words < end; words += count, address += 4 * count) {
       count = run_length(words, end);

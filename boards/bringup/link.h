@@ -19,6 +19,9 @@ bool link_open(const char *port, unsigned patience);
 uint32_t link_request(enum tsr_monitor_command command, uint32_t address, uint32_t size,
                       uint32_t value);
 
+/* From now on, uploads go straight into this file, which is a simulation's DRAM. */
+void link_open_dram(const char *path);
+
 /* Writes whole words, and sends a run of equal ones only once. */
 void link_upload(uint32_t address, const void *bytes, uint32_t size);
 

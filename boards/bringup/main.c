@@ -17,6 +17,7 @@ static const char usage[] =
    "  --port DEVICE       the serial port; the default is $TESSERA_PORT\n"
    "  --last STEP         stop after this step\n"
    "  --patience SECONDS  for each answer; the default is $TESSERA_PATIENCE, or 20\n"
+   "  --dram FILE         skip the port for uploads, given tessera-soc-sim's $TESSERA_DRAM\n"
    "\n"
    "The exit status is 1 if a step fails, and 2 for bad input.\n";
 
@@ -103,11 +104,9 @@ static const struct step *
 parse_options(int argc, char **argv)
 {
    static const struct option options[] = {
-      {"port", required_argument, NULL, 'p'},
-      {"last", required_argument, NULL, 'l'},
-      {"patience", required_argument, NULL, 's'},
-      {"help", no_argument, NULL, 'h'},
-      {0},
+      {"port", required_argument, NULL, 'p'},     {"last", required_argument, NULL, 'l'},
+      {"patience", required_argument, NULL, 's'}, {"dram", required_argument, NULL, 'd'},
+      {"help", no_argument, NULL, 'h'},           {0},
    };
    const char *name = NULL, *seconds = getenv("TESSERA_PATIENCE") ?: "20";
    const struct step *last = steps;
@@ -124,6 +123,9 @@ parse_options(int argc, char **argv)
          break;
       case 's':
          seconds = optarg;
+         break;
+      case 'd':
+         link_open_dram(optarg);
          break;
       case 'h':
          printf("%sThe steps are:", usage);

@@ -3,7 +3,10 @@
 
 #include <err.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "sim.h"
 
@@ -21,8 +24,23 @@ enum {
 #define A10     1024
 
 /* In the order of the SoC's addresses: row, bank, column. */
-static uint8_t memory[SIM_DRAM_BYTES];
+static uint8_t *memory;
 static unsigned open_banks, rows[BANKS];
+
+/* It is a file that the simulation's command inherits, and finds by $TESSERA_DRAM. */
+__attribute__((constructor)) static void
+create_memory(void)
+{
+   const int fd = memfd_create("tessera-dram", 0);
+   char path[32];
+
+   if (fd < 0 || ftruncate(fd, SIM_DRAM_BYTES) ||
+       (memory = mmap(NULL, SIM_DRAM_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0)) ==
+          MAP_FAILED)
+      err(2, "cannot make the DRAM");
+   snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
+   setenv("TESSERA_DRAM", path, true);
+}
 
 /* Returns the offset of a read's or a write's first byte. */
 uint32_t
