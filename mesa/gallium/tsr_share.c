@@ -80,8 +80,11 @@ resource_get_handle(struct pipe_screen *screen, UNUSED struct pipe_context *cont
 
       handle->handle = fd;
 
-      /* An explicit flush marks a back buffer, which the window system only reads. */
-      if (!(usage & PIPE_HANDLE_USAGE_EXPLICIT_FLUSH))
+      /*
+       * An explicit flush marks a window's buffer. A Wayland compositor only reads
+       * those, but an X server draws in them, and all of X's are made for scan-out.
+       */
+      if (!(usage & PIPE_HANDLE_USAGE_EXPLICIT_FLUSH) || (rsrc->base.bind & PIPE_BIND_SCANOUT))
          rsrc->bo->foreign_writers = true;
    } else {
       return false;
