@@ -9,6 +9,9 @@
 
 #include "tsr_geometry.h"
 
+/* In pixels: more than interpolation's error, and less than snapping's. */
+#define TIE_STEP (1.0 / 256)
+
 static nir_def *
 load_shape(nir_builder *b, enum tsr_shape word)
 {
@@ -36,15 +39,22 @@ to_index(nir_builder *b, nir_def *value, unsigned count)
    return nir_iand_imm(b, nir_u2u32(b, nir_f2u16(b, value)), count - 1);
 }
 
+/*
+ * A pixel centre on the plane goes to the side that it would if this were an edge.
+ * So the distance is taken a little to the right, and less far up or down.
+ */
 static void
-clip(nir_builder *b, unsigned plane)
+clip(nir_builder *b, unsigned plane, bool bottom_edge)
 {
    nir_def *weights = nir_load_barycentric_pixel(b, 32, .interp_mode = INTERP_MODE_SMOOTH);
    nir_def *distance = nir_load_interpolated_input(
       b, 1, 32, weights, nir_imm_int(b, 0), .component = plane % 4,
       .io_semantics.location = VARYING_SLOT_CLIP_DIST0 + plane / 4, .io_semantics.num_slots = 1);
+   nir_def *moved = tsr_nir_mad(b, nir_ddx(b, distance), nir_imm_float(b, TIE_STEP), distance);
 
-   nir_demote_if(b, nir_flt_imm(b, distance, 0.0));
+   moved = tsr_nir_mad(b, nir_ddy(b, distance),
+                       nir_imm_float(b, (bottom_edge ? -TIE_STEP : TIE_STEP) / 4), moved);
+   nir_demote_if(b, nir_flt_imm(b, moved, 0.0));
 }
 
 static nir_def *
@@ -150,7 +160,7 @@ nir_def *
 tsr_nir_lower_raster(nir_builder *b, const struct tsr_fragment_key *key, nir_def *alpha)
 {
    u_foreach_bit (plane, key->clip_planes)
-      clip(b, plane);
+      clip(b, plane, key->bottom_edge);
 
    if (key->polygon_stipple_faces)
       stipple_polygon(b, key->polygon_stipple_faces);

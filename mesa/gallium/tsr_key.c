@@ -57,6 +57,7 @@ fill_fragment_key(const struct tsr_context *ctx, struct tsr_fragment_key *key)
    key->round_to_565 = tsr_needs_565_pixels(ctx);
    key->flatshade = rast->flatshade;
    key->clip_planes = rast->clip_plane_enable;
+   key->bottom_edge = rast->clip_plane_enable && rast->bottom_edge_rule;
    key->smooth_line = is_smooth(ctx, PIPE_POLYGON_MODE_LINE);
    key->smooth_point = is_smooth(ctx, PIPE_POLYGON_MODE_POINT);
 

@@ -28,6 +28,36 @@ clip_planes(void)
    check("raster-clip-planes", 0);
 }
 
+/* A plane through pixel centres cuts where an edge would, and its opposite leaves the rest. */
+static void
+clip_ties(void)
+{
+   static const double planes[][4] = {{1, 0, 0, -30.5}, {0, 1, 0, -20.5}};
+   static const float sides[][4] = {{30.5f, 0, WIDTH, HEIGHT}, {0, 20.5f, WIDTH, HEIGHT}};
+
+   use_fixed_function();
+   glPushAttrib(GL_ALL_ATTRIB_BITS);
+   glEnable(GL_COLOR_LOGIC_OP);
+   glLogicOp(GL_XOR);
+
+   for (int i = 0; i < 2; i++) {
+      const double *p = planes[i];
+
+      glEnable(GL_CLIP_PLANE0);
+      glClipPlane(GL_CLIP_PLANE0, p);
+      fill(WHOLE, 0x000303u << 2 * i);
+      glClipPlane(GL_CLIP_PLANE0, (const double[]){-p[0], -p[1], 0, -p[3]});
+      fill(WHOLE, 0x000003u << 2 * i);
+      glDisable(GL_CLIP_PLANE0);
+      set_colour(0x000300u << 2 * i);
+      glRectfv(&sides[i][0], &sides[i][2]);
+   }
+   glPopAttrib();
+
+   expect_rect(WHOLE, BLACK | 0x0f);
+   check("raster-clip-ties", 0);
+}
+
 static void
 polygon_stipple(void)
 {
@@ -290,6 +320,7 @@ blit_depth_stencil(void)
 
 const struct test_case raster_cases[] = {
    {"raster-clip-planes", clip_planes},
+   {"raster-clip-ties", clip_ties},
    {"raster-polygon-stipple", polygon_stipple},
    {"raster-line-stipple", line_stipple},
    {"raster-smooth", smooth},
