@@ -379,6 +379,47 @@ test_motion(void)
           "flt if { frcp ddx out }", "flt frcp if { ddx out }");
 }
 
+static struct tsr_binary binary;
+
+static bool
+lower_uniforms(nir_shader *nir)
+{
+   return tsr_nir_lower_uniforms(nir, &binary);
+}
+
+static void
+output_element(unsigned length)
+{
+   nir_variable *array =
+      nir_local_variable_create(b->impl, glsl_array_type(glsl_float_type(), length, 0), NULL);
+
+   nir_store_array_var_imm(b, array, 0, x, 1);
+   nir_store_array_var_imm(b, array, 1, y, 1);
+   output(nir_load_array_var(b, array, x));
+}
+
+static void
+test_lowering(void)
+{
+   begin();
+   output(nir_load_ubo(b, 1, 32, nir_imm_int(b, 0), x, .align_mul = 4, .range = 64));
+   expect("a uniform with a variable index is a clamped load", lower_uniforms, "out",
+          "umin iadd load out");
+
+   begin();
+   output(uniform(3));
+   expect("one with a constant index stays", lower_uniforms, "out", NULL);
+
+   begin();
+   output_element(2);
+   expect("a small array is indexed by a choice", tsr_nir_lower_arrays, "out", "ilt if { } out");
+
+   begin();
+   output_element(TSR_SELECT_ARRAY_LIMIT + 1);
+   expect("a large one by a clamped address", tsr_nir_lower_arrays, "out",
+          "ishl iadd ishl iadd umin ishl iadd out");
+}
+
 int
 main(void)
 {
@@ -388,5 +429,6 @@ main(void)
    test_count_down();
    test_arithmetic();
    test_motion();
+   test_lowering();
    return test_status();
 }

@@ -260,6 +260,81 @@ test_operands(void)
           "%3 = mov %0\nstore %2, %0, %3\n%4 = mov -%1\n%5 = mov 0x12345\nstore %2, %5, %4\n");
 }
 
+static struct tsr_block *
+add_block(struct list_head *list)
+{
+   struct tsr_block *added = tsr_block_create(b->program);
+
+   tsr_node_create(b->program, list, TSR_NODE_BLOCK)->block = added;
+   return added;
+}
+
+/* Ends the block with a divergent if, and goes on in its first side. Returns the block after it. */
+static struct tsr_block *
+begin_if(struct tsr_ref condition)
+{
+   tsr_insert(b, TSR_OP_IF, 0, 1)->src[0] = condition;
+   tsr_node_create(b->program, &b->program->body, TSR_NODE_BLOCK)->block = block;
+
+   struct tsr_node *node = tsr_node_create(b->program, &b->program->body, TSR_NODE_IF);
+   struct tsr_block *first = add_block(&node->body), *second = add_block(&node->else_body);
+   struct tsr_block *join = add_block(&b->program->body);
+
+   node->divergent = true;
+   tsr_link_blocks(block, first);
+   tsr_link_blocks(block, second);
+   tsr_link_blocks(first, join);
+   tsr_link_blocks(second, join);
+   builder.cursor = &first->instrs;
+   return join;
+}
+
+/* Ends the shader with the value of the first side, or a constant. */
+static void
+end_if(struct tsr_block *join, struct tsr_ref value)
+{
+   builder.cursor = &join->phis;
+
+   struct tsr_instr *phi = tsr_insert(b, TSR_OP_PHI, 1, 2);
+
+   phi->dst[0] = tsr_new_value(b->program);
+   phi->src[0] = value;
+   phi->src[1] = tsr_constant(7);
+   builder.cursor = &join->instrs;
+   end(phi->dst[0], ZERO);
+}
+
+static bool
+keep_coordinates(struct tsr_program *program)
+{
+   tsr_keep_coordinates(program);
+   return true;
+}
+
+static void
+test_branches(void)
+{
+   struct tsr_block *join;
+
+   begin();
+   join = begin_if(x);
+   end_if(join, tsr_alu(b, FLOOR, y));
+   expect("an empty side's constant is loaded before the branch", tsr_opt_empty_else,
+          "%5 = mov 0x7\nif %0\n");
+
+   begin();
+   block = join = begin_if(x);
+   end_if(join, tsr_alu(b, QUAD, y));
+   expect("what neighbours read lives until the warp is whole", keep_coordinates,
+          "keep %1\nend %4, 0\n");
+
+   begin();
+   join = begin_if(x);
+   end_if(join, tsr_neg(tsr_alu(b, FMUL, y, z)));
+   block = block->successors[0];
+   expect("a phi's negation goes into the product", tsr_opt_fuse, "%3 = fmul -%1, %2\n");
+}
+
 static void
 test_validators(void)
 {
@@ -299,6 +374,7 @@ main(void)
    test_preamble();
    test_schedule();
    test_operands();
+   test_branches();
    test_validators();
    return test_status();
 }
