@@ -128,11 +128,11 @@ void tsr_crtc_move_cursor(struct tsr_device *tdev, u32 position)
 {
 	struct tsr_display *display = &tdev->display;
 
-	guard(spinlock_irq)(&tdev->drm.event_lock);
-
+	spin_lock_irq(&tdev->drm.event_lock);
 	display->planes.position = position;
 	tsr_write(tdev, TSR_REG_DISPLAY_CURSOR_POSITION, position);
 	tsr_write(tdev, TSR_REG_DISPLAY_COMMIT, TSR_DISPLAY_COMMIT_VBLANK_MASK);
+	spin_unlock_irq(&tdev->drm.event_lock);
 }
 
 /* The display stops at the end of its frame. */
@@ -153,14 +153,16 @@ static void tsr_crtc_atomic_enable(struct drm_crtc *crtc, struct drm_atomic_stat
 	struct tsr_device *tdev = to_tsr_device(crtc->dev);
 
 	tsr_crtc_set_mode(tdev, &new_state->adjusted_mode);
-	scoped_guard(spinlock_irq, &crtc->dev->event_lock)
-		tsr_crtc_commit_planes(tdev, TSR_DISPLAY_COMMIT_VBLANK_MASK);
+	spin_lock_irq(&crtc->dev->event_lock);
+	tsr_crtc_commit_planes(tdev, TSR_DISPLAY_COMMIT_VBLANK_MASK);
+	spin_unlock_irq(&crtc->dev->event_lock);
 	drm_crtc_vblank_on(crtc);
 
 	if (new_state->event) {
 		drm_WARN_ON(crtc->dev, drm_crtc_vblank_get(crtc));
-		scoped_guard(spinlock_irq, &crtc->dev->event_lock)
-			drm_crtc_arm_vblank_event(crtc, new_state->event);
+		spin_lock_irq(&crtc->dev->event_lock);
+		drm_crtc_arm_vblank_event(crtc, new_state->event);
+		spin_unlock_irq(&crtc->dev->event_lock);
 		new_state->event = NULL;
 	}
 }
@@ -184,8 +186,7 @@ static void tsr_crtc_atomic_flush(struct drm_crtc *crtc, struct drm_atomic_state
 	if (new_state->active && new_state->event)
 		drm_WARN_ON(crtc->dev, drm_crtc_vblank_get(crtc));
 
-	guard(spinlock_irq)(&crtc->dev->event_lock);
-
+	spin_lock_irq(&crtc->dev->event_lock);
 	if (new_state->active) {
 		display->event = new_state->event;
 		display->request = new_state->async_flip ? TSR_DISPLAY_COMMIT_NOW_MASK :
@@ -195,19 +196,22 @@ static void tsr_crtc_atomic_flush(struct drm_crtc *crtc, struct drm_atomic_state
 		drm_crtc_send_vblank_event(crtc, new_state->event);
 	}
 	new_state->event = NULL;
+	spin_unlock_irq(&crtc->dev->event_lock);
 }
 
 static void tsr_crtc_report_crc(struct tsr_device *tdev)
 {
 	struct tsr_display *display = &tdev->display;
+	unsigned long flags;
+	bool due;
 	u32 crc;
 
-	scoped_guard(spinlock_irqsave, &tdev->drm.event_lock) {
-		/* The interrupt may be for a frame that ended just before the CRC was on. */
-		if (!display->crc_enabled ||
-		    tsr_read(tdev, TSR_REG_DISPLAY_FRAMES) == display->crc_start)
-			return;
-	}
+	/* The interrupt may be for a frame that ended just before the CRC was on. */
+	spin_lock_irqsave(&tdev->drm.event_lock, flags);
+	due = display->crc_enabled && tsr_read(tdev, TSR_REG_DISPLAY_FRAMES) != display->crc_start;
+	spin_unlock_irqrestore(&tdev->drm.event_lock, flags);
+	if (!due)
+		return;
 
 	crc = tsr_read(tdev, TSR_REG_DISPLAY_CRC);
 	drm_crtc_add_crc_entry(&display->crtc, true, drm_crtc_vblank_count(&display->crtc), &crc);
@@ -218,6 +222,7 @@ irqreturn_t tsr_crtc_irq(struct tsr_device *tdev)
 	u32 status = tsr_read(tdev, TSR_REG_DISPLAY_IRQ_STATUS);
 	struct tsr_display *display = &tdev->display;
 	struct drm_crtc *crtc = &display->crtc;
+	unsigned long flags;
 
 	if (!status)
 		return IRQ_NONE;
@@ -227,8 +232,9 @@ irqreturn_t tsr_crtc_irq(struct tsr_device *tdev)
 		tsr_crtc_report_crc(tdev);
 
 	if (status & TSR_DISPLAY_IRQ_LATCH_MASK) {
-		guard(spinlock_irqsave)(&tdev->drm.event_lock);
+		spin_lock_irqsave(&tdev->drm.event_lock, flags);
 		tsr_crtc_finish_flip(tdev);
+		spin_unlock_irqrestore(&tdev->drm.event_lock, flags);
 	}
 
 	if (status & TSR_DISPLAY_IRQ_FAULT_MASK)
@@ -290,7 +296,7 @@ static int tsr_crtc_set_crc_source(struct drm_crtc *crtc, const char *source)
 		drm_crtc_vblank_put(crtc);
 	}
 
-	guard(spinlock_irq)(&crtc->dev->event_lock);
+	spin_lock_irq(&crtc->dev->event_lock);
 	tdev->display.crc_enabled = enable;
 
 	/* The file of CRCs can be closed after the device has gone. */
@@ -299,6 +305,7 @@ static int tsr_crtc_set_crc_source(struct drm_crtc *crtc, const char *source)
 		tdev->display.crc_start = tsr_read(tdev, TSR_REG_DISPLAY_FRAMES);
 		drm_dev_exit(idx);
 	}
+	spin_unlock_irq(&crtc->dev->event_lock);
 	return 0;
 }
 

@@ -137,10 +137,11 @@ static int tsr_ring_show(struct seq_file *m, void *data)
 	seq_printf(m, "wipes: %u\nresets: %u\n", ring->wipes, ring->resets);
 	seq_printf(m, "stopped: %d\n", ring->stopped);
 
-	guard(spinlock_irq)(&ring->lock);
+	spin_lock_irq(&ring->lock);
 	list_for_each_entry(job, &ring->jobs, link)
 		seq_printf(m, "job %u of %s[%d]: %u bytes at 0x%08x\n", job->seqno, job->comm,
 			   job->pid, job->size, job->commands);
+	spin_unlock_irq(&ring->lock);
 	return 0;
 }
 

@@ -90,8 +90,9 @@ static void tsr_show_fdinfo(struct drm_printer *p, struct drm_file *file)
 	struct tsr_file *tfile = file->driver_priv;
 	u64 busy_ns;
 
-	scoped_guard(spinlock_irq, &ring->lock)
-		busy_ns = tfile->busy_ns;
+	spin_lock_irq(&ring->lock);
+	busy_ns = tfile->busy_ns;
+	spin_unlock_irq(&ring->lock);
 
 	drm_printf(p, "drm-engine-gpu:\t%llu ns\n", busy_ns);
 	drm_show_memory_stats(p, file);
@@ -117,8 +118,9 @@ static int tsr_ioctl_get_param(struct drm_device *drm, void *data, struct drm_fi
 	case DRM_TESSERA_PARAM_COUNTER ... DRM_TESSERA_PARAM_COUNTER + DRM_TESSERA_COUNTERS - 1:
 		counter = array_index_nospec(args->param - DRM_TESSERA_PARAM_COUNTER,
 					     DRM_TESSERA_COUNTERS);
-		scoped_guard(spinlock_irq, &tdev->ring.lock)
-			args->value = tfile->counters[counter];
+		spin_lock_irq(&tdev->ring.lock);
+		args->value = tfile->counters[counter];
+		spin_unlock_irq(&tdev->ring.lock);
 		return 0;
 	default:
 		return -EINVAL;

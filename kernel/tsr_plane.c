@@ -78,17 +78,16 @@ static void tsr_primary_atomic_update(struct drm_plane *plane, struct drm_atomic
 	struct drm_plane_state *new_state = drm_atomic_get_new_plane_state(state, plane);
 	struct tsr_planes *planes = &to_tsr_device(plane->dev)->display.planes;
 
-	guard(spinlock_irq)(&plane->dev->event_lock);
-
+	spin_lock_irq(&plane->dev->event_lock);
 	planes->primary_control = 0;
-	if (!new_state->visible)
-		return;
-
-	planes->primary_control = TSR_DISPLAY_CONTROL_PRIMARY_MASK;
-	if (new_state->fb->format->format == DRM_FORMAT_RGB565)
-		planes->primary_control |= TSR_DISPLAY_CONTROL_RGB565_MASK;
-	planes->primary = tsr_primary_address(new_state);
-	planes->stride = new_state->fb->pitches[0];
+	if (new_state->visible) {
+		planes->primary_control = TSR_DISPLAY_CONTROL_PRIMARY_MASK;
+		if (new_state->fb->format->format == DRM_FORMAT_RGB565)
+			planes->primary_control |= TSR_DISPLAY_CONTROL_RGB565_MASK;
+		planes->primary = tsr_primary_address(new_state);
+		planes->stride = new_state->fb->pitches[0];
+	}
+	spin_unlock_irq(&plane->dev->event_lock);
 }
 
 static int tsr_cursor_atomic_check(struct drm_plane *plane, struct drm_atomic_state *state)
@@ -168,11 +167,11 @@ static void tsr_cursor_atomic_update(struct drm_plane *plane, struct drm_atomic_
 	else if (new_state->fb)
 		address = tsr_fb_address(new_state->fb);
 
-	guard(spinlock_irq)(&plane->dev->event_lock);
-
+	spin_lock_irq(&plane->dev->event_lock);
 	planes->cursor_control = new_state->fb ? TSR_DISPLAY_CONTROL_CURSOR_MASK : 0;
 	planes->cursor = address;
 	planes->position = tsr_cursor_position(new_state);
+	spin_unlock_irq(&plane->dev->event_lock);
 }
 
 /* Moving the cursor frees nothing, so it need not wait for a flip or a vblank. */

@@ -154,11 +154,12 @@ struct dma_fence *tsr_ring_submit(struct tsr_device *tdev, struct tsr_job *job)
 		tsr_ring_start_counting(tdev, job);
 	atomic_inc(&job->file->vm.ring_jobs);
 
-	guard(spinlock_irq)(&ring->lock);
+	spin_lock_irq(&ring->lock);
 	if (list_empty(&ring->jobs))
 		ring->started = ktime_get();
 	list_add_tail(&job->link, &ring->jobs);
 	tsr_ring_emit(tdev, job);
+	spin_unlock_irq(&ring->lock);
 	return dma_fence_get(job->fence);
 }
 
@@ -201,13 +202,11 @@ static void tsr_ring_retire(struct tsr_device *tdev)
 irqreturn_t tsr_ring_irq(struct tsr_device *tdev)
 {
 	struct tsr_ring *ring = &tdev->ring;
+	unsigned long flags;
 	u32 status;
 
-	guard(spinlock_irqsave)(&ring->lock);
-	if (ring->faulted)
-		return IRQ_NONE;
-
-	status = tsr_read(tdev, TSR_REG_IRQ_STATUS);
+	spin_lock_irqsave(&ring->lock, flags);
+	status = ring->faulted ? 0 : tsr_read(tdev, TSR_REG_IRQ_STATUS);
 	if (status & TSR_IRQ_FENCE_MASK) {
 		tsr_write(tdev, TSR_REG_IRQ_STATUS, TSR_IRQ_FENCE_MASK);
 		tsr_ring_retire(tdev);
@@ -215,16 +214,18 @@ irqreturn_t tsr_ring_irq(struct tsr_device *tdev)
 	if (status & TSR_IRQ_FAULT_MASK) {
 		tsr_write(tdev, TSR_REG_IRQ_ENABLE, 0);
 		ring->faulted = true;
-		return IRQ_WAKE_THREAD;
 	}
-	return IRQ_RETVAL(status);
+	spin_unlock_irqrestore(&ring->lock, flags);
+
+	return status & TSR_IRQ_FAULT_MASK ? IRQ_WAKE_THREAD : IRQ_RETVAL(status);
 }
 
 static void tsr_ring_mask(struct tsr_device *tdev)
 {
-	guard(spinlock_irq)(&tdev->ring.lock);
+	spin_lock_irq(&tdev->ring.lock);
 	tsr_write(tdev, TSR_REG_IRQ_ENABLE, 0);
 	tdev->ring.faulted = true;
+	spin_unlock_irq(&tdev->ring.lock);
 }
 
 static void tsr_ring_unmask(struct tsr_device *tdev)
@@ -261,14 +262,14 @@ static bool tsr_ring_recover(struct tsr_device *tdev, struct tsr_report *report)
 	ring->resets++;
 
 	/* With the interrupts masked and hw_lock held, nothing else can finish a job. */
-	scoped_guard(spinlock_irq, &ring->lock) {
-		tsr_ring_retire(tdev);
-		guilty = tsr_ring_oldest(ring);
-	}
+	spin_lock_irq(&ring->lock);
+	tsr_ring_retire(tdev);
+	guilty = tsr_ring_oldest(ring);
+	spin_unlock_irq(&ring->lock);
 	if (guilty)
 		tsr_report_blame(tdev, report, guilty);
 
-	guard(spinlock_irq)(&ring->lock);
+	spin_lock_irq(&ring->lock);
 	if (guilty) {
 		atomic_inc(&guilty->file->faults);
 		tsr_ring_finish(ring, guilty, tsr_report_errno(report));
@@ -281,6 +282,7 @@ static bool tsr_ring_recover(struct tsr_device *tdev, struct tsr_report *report)
 		list_for_each_entry(job, &ring->jobs, link)
 			tsr_ring_emit(tdev, job);
 	}
+	spin_unlock_irq(&ring->lock);
 	return guilty;
 }
 
@@ -308,8 +310,9 @@ void tsr_ring_handle_timeout(struct tsr_device *tdev, struct tsr_job *job)
 		if (ring->stopped)
 			return;
 
-		scoped_guard(spinlock_irq, &ring->lock)
-			tsr_ring_retire(tdev);
+		spin_lock_irq(&ring->lock);
+		tsr_ring_retire(tdev);
+		spin_unlock_irq(&ring->lock);
 		if (dma_fence_is_signaled(job->fence) || !tsr_ring_recover(tdev, &report))
 			return;
 	}
@@ -343,8 +346,9 @@ void tsr_ring_stop(struct tsr_device *tdev)
 	tsr_ring_mask(tdev);
 	tsr_ring_reset(tdev);
 
-	guard(spinlock_irq)(&ring->lock);
+	spin_lock_irq(&ring->lock);
 	tsr_ring_abandon(ring);
+	spin_unlock_irq(&ring->lock);
 }
 
 /* Lets the jobs in the ring finish, and stops it. The scheduler must be paused. */
@@ -354,12 +358,13 @@ void tsr_ring_drain(struct tsr_device *tdev)
 	struct dma_fence *last = NULL;
 	struct tsr_job *job;
 
-	scoped_guard(spinlock_irq, &ring->lock) {
-		if (!list_empty(&ring->jobs)) {
-			job = list_last_entry(&ring->jobs, struct tsr_job, link);
-			last = dma_fence_get(job->fence);
-		}
+	spin_lock_irq(&ring->lock);
+	if (!list_empty(&ring->jobs)) {
+		job = list_last_entry(&ring->jobs, struct tsr_job, link);
+		last = dma_fence_get(job->fence);
 	}
+	spin_unlock_irq(&ring->lock);
+
 	if (last)
 		dma_fence_wait(last, false);
 	dma_fence_put(last);
@@ -387,8 +392,9 @@ int tsr_ring_start(struct tsr_device *tdev)
 	tsr_write(tdev, TSR_REG_RING_BASE, ring->page.dma);
 	ring->stopped = false;
 
-	guard(spinlock_irq)(&ring->lock);
+	spin_lock_irq(&ring->lock);
 	tsr_ring_unmask(tdev);
+	spin_unlock_irq(&ring->lock);
 	return 0;
 }
 

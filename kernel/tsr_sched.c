@@ -110,8 +110,9 @@ static enum drm_gpu_sched_stat tsr_sched_timedout_job(struct drm_sched_job *base
 	 * The ring recovers by itself and signals the job, so hand it back to be
 	 * freed in the usual way. That work is on this queue, and cannot race.
 	 */
-	scoped_guard(spinlock, &base->sched->job_list_lock)
-		list_add(&base->list, &base->sched->pending_list);
+	spin_lock(&base->sched->job_list_lock);
+	list_add(&base->list, &base->sched->pending_list);
+	spin_unlock(&base->sched->job_list_lock);
 
 	tsr_ring_handle_timeout(job->file->vm.tdev, job);
 	return DRM_GPU_SCHED_STAT_NOMINAL;
