@@ -84,8 +84,9 @@ build/%/board.v: boards/%/board.py $(soc_sources) | python
 	$(Q)python3 boards/soc/generate.py gateware $* $(@D) $(soc_options)
 
 # $(call read_board,FOLDER,SLANG_OPTIONS) is the Yosys commands that read a board.
-read_board = read_slang -DSYNTHESIS --ignore-assertions -f build/gen/gateware.f --top tsr_litex_gpu $2 \
-	boards/soc/tsr_dram_pkg.sv -y boards/soc boards/soc/tsr_litex_gpu.sv; \
+read_board = read_slang -DSYNTHESIS --ignore-assertions -f build/gen/gateware.f $2 \
+	--top tsr_litex_gpu --top tsr_dram_whole_words boards/soc/tsr_dram_pkg.sv -y boards/soc \
+	boards/soc/tsr_litex_gpu.sv boards/soc/tsr_dram_whole_words.sv; \
 	read_verilog -DSYNTHESIS build/third-party/cpu/VexRiscv.v $1/board.v; \
 	setattr -set ram_style "block" m:*_tags
 board_sources = build/%/board.v build/%/board_rom.init $(wildcard boards/soc/*.sv boards/cpu/*) scripts/synth

@@ -21,12 +21,15 @@ gateware-list: build/gen/spec.stamp
 LINT_CPPFLAGS += -isystem $(VERILATOR_SHARE)/vltstd
 build/obj/tests/rtl/%.o: CPPFLAGS += -Itools/model -Itests/rtl/common -isystem $(VERILATOR_SHARE)/vltstd
 
+build/tests/rtl/bridge: BENCH_FLAGS := boards/soc/tsr_dram_pkg.sv -y boards/soc
+
 # Verilator and the Makefile that it writes know what is out of date.
 define rtl_bench
 build/tests/rtl/$1: $(call objects,$(wildcard tests/rtl/$1/*.c) tests/rtl/common/tb.c \
 		tools/model/memory.c tools/model/census.c $(file <tests/rtl/$1/model.txt)) FORCE | gen
 	$$(Q)scripts/verilate build/verilated/tb_$1 $$@ --exe --prefix Vtb --top-module tb_$1 --assert \
-		-y tests/rtl/common -y tests/rtl/$1 tests/rtl/common/tb_pkg.sv tests/rtl/$1/tb_$1.sv \
-		../../../tests/rtl/common/tb_main.cpp $$(BENCH_LIBS:%=-LDFLAGS %) -- $$(filter %.o,$$^)
+		-y tests/rtl/common -y tests/rtl/$1 tests/rtl/common/tb_pkg.sv $$(BENCH_FLAGS) \
+		tests/rtl/$1/tb_$1.sv ../../../tests/rtl/common/tb_main.cpp $$(BENCH_LIBS:%=-LDFLAGS %) \
+		-- $$(filter %.o,$$^)
 endef
 $(foreach bench,$(sort $(RTL_BENCHES)),$(eval $(call rtl_bench,$(bench))))

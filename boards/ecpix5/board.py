@@ -36,6 +36,7 @@ BOARD = Board(
     reset=lambda platform: ~platform.request("rst_n"),
     dram=MT41K256M16,
     refresh_ns=260,
+    byte_masks=True,
     add_video=add_video,
     tmds=False,
     loader="--board ecpix5",

@@ -12,6 +12,7 @@ from litex.soc.integration.soc_core import SoCCore
 from memory import MemoryPort
 from processor import INTERRUPTS, Processor
 from tessera import MODES, add_tessera
+from whole_words import Maskless, WholeWords
 
 ROM_BYTES = 0x2000
 SRAM_BYTES = 0x1000
@@ -54,7 +55,7 @@ class System(SoCCore):
         self.add_phys()
         self.add_dram()
         self.add_sdcard()
-        gpu = add_tessera(self, GPU_ORIGIN, mode)
+        gpu = add_tessera(self, GPU_ORIGIN, mode, get_port=self.get_dram_port)
         self.comb += gpu.video.connect(board.add_video(self))
 
     def add_phys(self) -> None:
@@ -67,7 +68,11 @@ class System(SoCCore):
             self.rates,
             board.tmds,
         )
-        self.ddrphy: Any = ECP5DDRPHY(platform.request("ddram"), sys_clk_freq=self.rates.soc)
+        pads = platform.request("ddram")
+        if not board.byte_masks:
+            self.maskless = Maskless(pads)
+            pads = self.maskless.pads
+        self.ddrphy: Any = ECP5DDRPHY(pads, sys_clk_freq=self.rates.soc)
         self.comb += [
             self.crg.stop.eq(self.ddrphy.init.stop),
             self.crg.realign.eq(self.ddrphy.init.reset),
@@ -81,9 +86,17 @@ class System(SoCCore):
         # too long, and takes a sixth of all the time.
         module.timing_settings.tRFC = module.ns_to_cycles(self.board.refresh_ns)
         self.add_sdram(phy=self.ddrphy, module=module, with_soc_interconnect=False)
-        self.memory = MemoryPort(self.sdram.crossbar.get_port())
+        self.memory = MemoryPort(self.get_dram_port())
         region = SoCRegion(origin=self.mem_map["main_ram"], size=DRAM_BYTES, mode="rwx")
         self.bus.add_slave("main_ram", self.memory.bus, region)
+
+    def get_dram_port(self) -> Any:
+        port = self.sdram.crossbar.get_port()
+        if self.board.byte_masks:
+            return port
+        adapter = WholeWords(port)
+        self.submodules += adapter
+        return adapter.port
 
     def write_verilog(self, name: str) -> Any:
         """Writes NAME.v in the current folder, and returns its signals' names."""

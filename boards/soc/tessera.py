@@ -7,6 +7,7 @@ soc.comb += gpu.video.connect(video_phy.sink)
 print(gpu.device_tree_node())
 """
 
+from collections.abc import Callable
 from typing import Any
 
 from litex.gen import LiteXModule
@@ -86,15 +87,21 @@ class Tessera(LiteXModule):
 
 
 def add_tessera(
-    soc: Any, origin: int, mode: str, domain: str = "gpu", pixel_domain: str = "pix"
+    soc: Any,
+    origin: int,
+    mode: str,
+    domain: str = "gpu",
+    pixel_domain: str = "pix",
+    get_port: Callable[[], Any] | None = None,
 ) -> Tessera:
     """Gives the GPU its registers at `origin`, an interrupt and two ports of the SoC's LiteDRAM.
 
-    The SoC provides both clock domains; the pixels' runs at MODES[mode].
+    The SoC provides both clock domains; the pixels' runs at MODES[mode]. The ports must
+    mask bytes. They come from `get_port`, or else from the crossbar.
     """
     if mode not in MODES:
         raise ValueError(f"there is no mode '{mode}': choose {', '.join(MODES)}")
-    ports = [soc.sdram.crossbar.get_port() for _ in range(2)]
+    ports = [(get_port or soc.sdram.crossbar.get_port)() for _ in range(2)]
     if ports[0].data_width != 128 or soc.sdram.controller.settings.timing.tCCD < 2:
         raise ValueError("the GPU needs 16-bit DDR3 at half rate: 128 bits every second clock")
     dram_bytes = 16 << ports[0].address_width

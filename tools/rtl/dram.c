@@ -18,7 +18,7 @@
 
 #define TURN_AFTER 128
 
-/* What the bridge buffers. */
+/* The bridge's limits on writes. It takes reads one at a time, and their beats never wait long. */
 #define MAX_READS  2
 #define MAX_WRITES 16
 #define MAX_BEATS  512
