@@ -13,7 +13,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#define SYNC_MS 100
+/* The ROM looks for a PC about 10 ms after reset. A simulation, with more patience, is slower. */
+#define SYNCS_IN_PATIENCE 10000
 
 /* A request's round trip takes about as long as this many words. */
 #define MIN_RUN_WORDS 64
@@ -172,7 +173,7 @@ link_open(const char *port, unsigned patience)
    open_port(port);
    patience_ms = 1000 * patience;
 
-   for (int byte = -1; byte != TSR_MONITOR_SYNC; byte = get(SYNC_MS)) {
+   for (int byte = -1; byte != TSR_MONITOR_SYNC; byte = get(1 + patience_ms / SYNCS_IN_PATIENCE)) {
       if (time(NULL) > deadline)
          return false;
       if (byte < 0)

@@ -83,6 +83,16 @@ step_cpu_dram(void)
                       offset, word);
    }
 
+   for (unsigned byte = 0; byte < 16; byte++) {
+      link_request(TSR_MONITOR_FILL, DRAM_BASE, 16, 0);
+      link_request(TSR_MONITOR_WRITE_BYTE, DRAM_BASE + byte, 0, 0xff);
+      link_request(TSR_MONITOR_INVALIDATE, 0, 0, 0);
+      for (unsigned word = 0; word < 4; word++) {
+         if (link_read(DRAM_BASE + 4 * word) != (word == byte / 4 ? 0xffu << byte % 4 * 8 : 0))
+            return cause("a store to byte %u changes others: suspect the DM pins", byte);
+      }
+   }
+
    mirror_open();
    return NULL;
 }

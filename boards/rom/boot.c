@@ -13,6 +13,11 @@
 #define MAGIC          0x42525354
 #define MAX_PARTS      16
 
+#define READ_MULTIPLE 18
+#define READS_DATA    (SDCARD_CTRL_DATA_TRANSFER_READ << 5 | SDCARD_CTRL_RESPONSE_SHORT)
+#define CARD_STATUS   (CSR_SDCARD_CORE_CMD_RESPONSE_ADDR + 12)
+#define BAD_ADDRESS   0xc0000000
+
 struct part {
    uint32_t sector, size, address, crc;
 };
@@ -33,11 +38,36 @@ static union {
    uint8_t bytes[SECTOR];
 } sector;
 
+static const char unreadable[] = "the card fails a read";
+
+/* LiteX's own sdcard_read() waits for ever if the card fails. The core gives up after 1 s. */
+static bool
+read_sectors(uint32_t first, uint32_t count, uint8_t *bytes)
+{
+   sdcard_block2mem_dma_enable_write(0);
+   sdcard_block2mem_dma_base_write((uintptr_t)bytes);
+   sdcard_block2mem_dma_length_write(SECTOR * count);
+   sdcard_block2mem_dma_enable_write(1);
+   sdcard_core_block_length_write(SECTOR);
+   sdcard_core_block_count_write(count);
+   sdcard_core_cmd_argument_write(first);
+   sdcard_core_cmd_command_write(READ_MULTIPLE << 8 | READS_DATA);
+   sdcard_core_cmd_send_write(1);
+   if (sdcard_wait_cmd_done() != SD_OK || csr_read_simple(CARD_STATUS) & BAD_ADDRESS ||
+       sdcard_wait_data_done() != SD_OK)
+      return false;
+
+   while (!sdcard_block2mem_dma_done_read())
+      ;
+   sdcard_stop_transmission();
+   flush_cpu_dcache();
+   return true;
+}
+
 /* Returns 0 if there is none. */
 static uint32_t
 find_partition(void)
 {
-   sdcard_read(0, 1, sector.bytes);
    for (unsigned i = 0; i < 4 && sector.mbr.signature == 0xaa55; i++) {
       if (sector.mbr.partitions[i].type == PARTITION_TYPE)
          return sector.mbr.partitions[i].first;
@@ -68,7 +98,8 @@ load_part(uint32_t partition, const struct part *part)
    if (offset % SECTOR || offset >= MAIN_RAM_SIZE || part->size > MAIN_RAM_SIZE - offset)
       return "that is outside the DRAM";
 
-   sdcard_read(partition + part->sector, (part->size + SECTOR - 1) / SECTOR, bytes);
+   if (!read_sectors(partition + part->sector, (part->size + SECTOR - 1) / SECTOR, bytes))
+      return unreadable;
    return crc32(bytes, part->size) == part->crc ? NULL : "that is damaged: write the card again";
 }
 
@@ -77,15 +108,18 @@ load(const uint8_t *edid)
 {
    if (!sdcard_init())
       return "no SD card answers";
+   if (!read_sectors(0, 1, sector.bytes))
+      return unreadable;
 
    const uint32_t partition = find_partition();
 
    if (!partition)
-      return "the card has no boot partition (type da), or is not SDHC or SDXC";
+      return "the card has no boot partition (type da)";
 
-   sdcard_read(partition, 1, sector.bytes);
+   if (!read_sectors(partition, 1, sector.bytes))
+      return unreadable;
    if (sector.header.magic != MAGIC || sector.header.count > MAX_PARTS)
-      return "the boot partition holds no boot image";
+      return "the boot partition holds no boot image, or the card is not SDHC or SDXC";
 
    for (unsigned i = 0; i < sector.header.count; i++) {
       const struct part *part = &sector.header.parts[i];

@@ -50,15 +50,14 @@ main(void)
    static uint8_t edid[EDID_BYTES];
 
    printf("\nTessera on " CONFIG_BOARD "\n");
-   if (!start_dram())
-      status |= TSR_MONITOR_DRAM_FAILED;
-   if (!hdmi_start())
-      status |= TSR_MONITOR_HDMI_FAILED;
-   else if (hdmi_read_edid(edid))
-      status |= TSR_MONITOR_HAS_EDID;
 
-   if (!(status & TSR_MONITOR_DRAM_FAILED) && !pc_is_calling())
-      boot_from_card(status & TSR_MONITOR_HAS_EDID ? edid : 0);
+   const bool has_dram = start_dram(), has_hdmi = hdmi_start();
+   const bool has_edid = has_hdmi && hdmi_read_edid(edid);
+
+   if (!has_hdmi)
+      status |= TSR_MONITOR_HDMI_FAILED;
+   if (has_dram && !pc_is_calling())
+      boot_from_card(has_edid ? edid : 0);
    printf("waiting for tessera-bringup\n");
    run_monitor(status);
 }

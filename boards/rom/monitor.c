@@ -145,9 +145,9 @@ serve(unsigned command, uint32_t address, uint32_t size, uint32_t value, uint32_
       return await(address, size, value, command == TSR_MONITOR_STRESS);
    case TSR_MONITOR_INTERRUPT:
       return take_interrupt();
-   case TSR_MONITOR_CALL:
-      __asm__ volatile("fence.i");
-      return ((uint32_t (*)(uint32_t, uint32_t))(uintptr_t)address)(size, value);
+   case TSR_MONITOR_WRITE_BYTE:
+      *(volatile uint8_t *)(uintptr_t)address = value;
+      break;
    }
    return 0;
 }

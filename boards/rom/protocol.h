@@ -32,14 +32,12 @@ enum tsr_monitor_command {
    TSR_MONITOR_STRESS,
 
    TSR_MONITOR_INTERRUPT, /* claims and completes one; answers with its number, or 0 */
-   TSR_MONITOR_CALL,      /* a function that takes the size and the value */
+   TSR_MONITOR_WRITE_BYTE,
    TSR_MONITOR_END,
 };
 
 enum tsr_monitor_status {
-   TSR_MONITOR_DRAM_FAILED = 1 << 0,
-   TSR_MONITOR_HDMI_FAILED = 1 << 1,
-   TSR_MONITOR_HAS_EDID = 1 << 2,
+   TSR_MONITOR_HDMI_FAILED = 1 << 0,
 };
 
 /* STRESS overwrites this much at the end of the DRAM. */

@@ -17,6 +17,7 @@
 #define APP          64     /* added to the index of a command that follows CMD55 */
 #define STATUS       0x900u /* in the transfer state, and ready for data */
 #define STATUS_APP   0x20u
+#define OUT_OF_RANGE 0x80000000u
 
 /* What a group of lines will show, one item a clock. */
 struct script {
@@ -151,6 +152,10 @@ execute(unsigned index, uint32_t argument)
       break;
    case 17:
    case 18:
+      if (argument >= (1ull << 32) / SECTOR) {
+         respond(index, STATUS | OUT_OF_RANGE);
+         return;
+      }
       next_sector = argument;
       streaming = index == 18;
       send_sector();
