@@ -12,8 +12,6 @@ from results import Result, SetupError
 GROUPS = ("dEQP-GLES2.info.", "dEQP-GLES2.capability.", "dEQP-GLES2.functional.")
 OPTIONS = [
     "--deqp-surface-type=pbuffer",
-    "--deqp-surface-width=256",
-    "--deqp-surface-height=256",
     "--deqp-gl-config-name=rgba8888d24s8ms0",
     "--deqp-log-images=disable",
 ]
@@ -30,9 +28,10 @@ STATUSES = {
 class Deqp:
     batch_size = 200
 
-    def __init__(self, folder: Path, timeout: float) -> None:
+    def __init__(self, folder: Path, timeout: float, size: int) -> None:
         self.folder = folder.resolve()
         self.timeout = timeout
+        self.size = size
         if not (self.folder / "deqp-gles2").is_file() or not (self.folder / "gles2").is_dir():
             raise SetupError(f"{folder} must hold deqp-gles2 and its data folder, gles2")
 
@@ -51,6 +50,8 @@ class Deqp:
             str(self.folder / "deqp-gles2"),
             f"--deqp-archive-dir={self.folder}",
             f"--deqp-log-filename={log}",
+            f"--deqp-surface-width={self.size}",
+            f"--deqp-surface-height={self.size}",
             *OPTIONS,
             *options,
         ]

@@ -13,10 +13,25 @@ from xml.etree import ElementTree
 from results import Result, SetupError
 
 PROFILES = ("opengl", "shader", "glslparser")
-SELECTED = re.compile(r"spec@(!opengl (1\.\d|2\.\d|es 2\.0)|glsl-(1\.[12]0|es-1\.00))@")
+
+# piglit's oldest tests of GLSL are not filed under a version.
+SECTIONS = {
+    "piglit GL": re.compile(r"spec@!opengl [12]\.\d@"),
+    "piglit ES": re.compile(r"spec@!opengl es 2\.0@"),
+    "piglit GLSL": re.compile(
+        r"spec@(glsl-(1\.[12]0|es-1\.00)|scope_limits_in_loop)@|shaders@|glslparsertest@"
+    ),
+}
+LATEST_GLSL = 1.2
+
+# teximage-colors asks for an extension that it never uses, and so skips. That result is the one
+# that counts. It also runs under another name, being told that the extension is there.
+GATED = re.compile(r"@teximage-colors ")
+UNGATED = "ungated@"
+OPEN_GATE = {"MESA_EXTENSION_OVERRIDE": "+GL_EXT_texture_integer"}
 
 # These wait for a window to be shown, which surfaceless EGL never does, but also run without one.
-WITHOUT_WINDOW = re.compile(r"@(linestipple|tex3d-maxsize)$")
+WITHOUT_WINDOW = re.compile(r"@(linestipple|tex3d-maxsize|glsl-fs-textureenvcolor-statechange)$")
 
 # The others that need a window, and a test of leaks that uploads 20 GB.
 LEFT_OUT = re.compile(
@@ -46,12 +61,22 @@ class Piglit:
                 raise SetupError(f"{folder} does not hold piglit: {path.name} is missing")
             with gzip.open(path) as file:
                 for test in ElementTree.parse(file).iter("Test"):
-                    name = test.attrib["name"]
-                    if SELECTED.match(name) and not LEFT_OUT.search(name):
-                        self.commands[name] = self.command(test)
+                    self.add(test)
 
-    def command(self, test: ElementTree.Element) -> list[str]:
+    def add(self, test: ElementTree.Element) -> None:
+        name = test.attrib["name"]
+        if not self.section(name) or LEFT_OUT.search(name):
+            return
+
         options = {option.attrib["name"]: option.attrib["value"] for option in test.iter("option")}
+        if name.startswith("glslparsertest@") and float(options["shader_version"]) > LATEST_GLSL:
+            return
+
+        self.commands[name] = self.command(test, options)
+        if GATED.search(name):
+            self.commands[UNGATED + name] = self.commands[name]
+
+    def command(self, test: ElementTree.Element, options: dict[str, str]) -> list[str]:
         program, *arguments = ast.literal_eval(options["command"])
 
         if test.attrib["type"] == "gl_builtin":
@@ -68,7 +93,9 @@ class Piglit:
 
     @staticmethod
     def section(name: str) -> str:
-        return "piglit GLSL" if name.startswith("spec@glsl") else "piglit GL"
+        if name.startswith(UNGATED):
+            return "ungated"
+        return next((section for section, names in SECTIONS.items() if names.match(name)), "")
 
     def names(self) -> list[str]:
         return sorted(self.commands)
@@ -79,7 +106,7 @@ class Piglit:
                 process = subprocess.run(
                     self.commands[name],
                     cwd=self.folder,
-                    env=self.environment,
+                    env=self.environment | (OPEN_GATE if name.startswith(UNGATED) else {}),
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.STDOUT,

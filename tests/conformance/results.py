@@ -54,6 +54,12 @@ class Known:
         return "pass"
 
 
+def read_passes(path: Path) -> set[str]:
+    """The cases that passed, from a run's table."""
+    lines = path.read_text(encoding="utf-8-sig").splitlines()
+    return {line.removesuffix("\tpass") for line in lines if line.endswith("\tpass")}
+
+
 def sample(names: list[str], group: Callable[[str], str], percent: float, seed: int) -> list[str]:
     """That share of each group, and at least one case of it, in their first order."""
     groups = defaultdict(list)

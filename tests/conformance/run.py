@@ -18,7 +18,7 @@ from pathlib import Path
 
 from deqp import Deqp
 from piglit import Piglit
-from results import STATUSES, Known, Result, SetupError, sample
+from results import STATUSES, Known, Result, SetupError, read_passes, sample
 
 LOG_LIMIT = 100_000
 
@@ -28,7 +28,10 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--piglit", type=Path, metavar="DIR")
     parser.add_argument("--deqp", type=Path, metavar="DIR")
     parser.add_argument("--known", type=Path, metavar="FILE", help="without it, only count")
+    parser.add_argument("--baseline", type=Path, metavar="FILE", help="another renderer's results")
+    parser.add_argument("--size", type=int, default=256, help="of dEQP's surface, each way")
     parser.add_argument("--only", type=re.compile, default="", metavar="REGEX")
+    parser.add_argument("--except", type=re.compile, default="^$", metavar="REGEX", dest="left_out")
     parser.add_argument("--sample", type=float, default=100, metavar="PERCENT")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--jobs", type=int, default=os.process_cpu_count())
@@ -37,7 +40,7 @@ def parse_arguments() -> argparse.Namespace:
     try:
         arguments = parser.parse_args()
     except re.error as error:
-        parser.error(f"--only is not a regular expression: {error}")
+        parser.error(f"not a regular expression: {error}")
     if not 0 < arguments.sample <= 100:
         parser.error("--sample must be above 0 and at most 100")
     if arguments.jobs < 1:
@@ -49,13 +52,14 @@ def select(arguments: argparse.Namespace) -> list[tuple[Deqp | Piglit, list[str]
     """The chosen cases, in batches."""
     suites: list[Deqp | Piglit] = []
     if arguments.deqp:
-        suites.append(Deqp(arguments.deqp, arguments.timeout))
+        suites.append(Deqp(arguments.deqp, arguments.timeout, arguments.size))
     if arguments.piglit:
         suites.append(Piglit(arguments.piglit, arguments.timeout))
 
     batches = []
     for suite in suites:
         names = [name for name in suite.names() if arguments.only.search(name)]
+        names = [name for name in names if not arguments.left_out.search(name)]
         names = sample(names, suite.group, arguments.sample, arguments.seed)
         batches += [
             (suite, list(batch)) for batch in batched(names, suite.batch_size, strict=False)
@@ -70,9 +74,20 @@ def run_batch(batch: tuple[Deqp | Piglit, list[str]]) -> list[tuple[str, Result]
     return [(suite.section(result.name), result) for result in suite.run(names)]
 
 
+def print_counts(counts: dict[str, Counter[str]]) -> None:
+    print(f"{'':12}", *(f"{status:>6}" for status in STATUSES))
+    for section, count in counts.items():
+        cells = [f"{count[status]:6}" for status in STATUSES]
+        if theirs := count["baseline"]:
+            both = count["both"]
+            cells.append(f"  {both} of the baseline's {theirs} passes, {both / theirs:.1%}")
+        print(f"{section:12}", *cells)
+
+
 def run(arguments: argparse.Namespace) -> int:
     """Returns how many results were unexpected."""
     known = Known(arguments.known) if arguments.known else None
+    baseline = read_passes(arguments.baseline) if arguments.baseline else set()
     batches = select(arguments)
     logs = arguments.output / "logs"
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
@@ -88,6 +103,9 @@ def run(arguments: argparse.Namespace) -> int:
         for results in pool.map(run_batch, batches):
             for section, result in results:
                 counts[section][result.status] += 1
+                if result.name in baseline:
+                    counts[section]["baseline"] += 1
+                    counts[section]["both"] += result.status == "pass"
                 print(result.name, result.status, sep="\t", file=table)
                 if result.status != "pass":
                     file_name = re.sub(r"[^\w.@-]", "_", result.name)[:240]
@@ -96,9 +114,7 @@ def run(arguments: argparse.Namespace) -> int:
                     print(f"{result.name}: {result.status}, expected {wanted}", flush=True)
                     unexpected += 1
 
-    print(f"{'':12}", *(f"{status:>6}" for status in STATUSES))
-    for section, count in counts.items():
-        print(f"{section:12}", *(f"{count[status]:6}" for status in STATUSES))
+    print_counts(counts)
     if known is not None:
         print(f"{unexpected} unexpected; the logs of cases that did not pass are in {logs}")
     return unexpected
