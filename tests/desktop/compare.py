@@ -39,6 +39,9 @@ def main() -> None:
 
     reference, picture = load(args.reference), load(args.screenshot)
     empty = load(args.reference.with_name("empty.png"))
+    if distance(empty, load(args.screenshot.with_name("empty.png"))).max() > TOLERANCE:
+        sys.exit("the empty desktops differ")
+
     covered = np.maximum(distance(reference, empty), distance(picture, empty)) > TOLERANCE
     if np.count_nonzero(np.ptp(picture, axis=2) > 64) < LEAST_VIVID:
         sys.exit("the window shows nothing")
