@@ -41,6 +41,10 @@ main(int argc, char **argv)
    tsr_player_open(&player, "model");
 
    typeof(tsr_model_census) *start = dlsym(player.gpu->library, "tsr_model_census");
+
+   if (!start)
+      errx(TSR_EXIT_INPUT, "%s", dlerror());
+
    struct tsr_census *census = start(player.gpu->device);
 
    for (size_t i = 0; i < capture.count; i++) {
