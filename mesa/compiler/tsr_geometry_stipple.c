@@ -90,13 +90,9 @@ static nir_def *
 count_earlier_segments(struct tsr_geometry *g, nir_def *position)
 {
    nir_builder *b = g->b;
-   nir_variable *next = nir_local_variable_create(b->impl, glsl_uint_type(), "segment");
-   nir_variable *sum = nir_local_variable_create(b->impl, glsl_float_type(), "length");
-   nir_variable *end = nir_local_variable_create(b->impl, glsl_vec4_type(), "end");
-
-   nir_store_var(b, next, own_segment(g), 1);
-   nir_store_var(b, sum, nir_imm_float(b, 0.0), 1);
-   nir_store_var(b, end, position, ~0);
+   nir_variable *next = tsr_variable(b, own_segment(g));
+   nir_variable *sum = tsr_variable(b, nir_imm_float(b, 0.0));
+   nir_variable *end = tsr_variable(b, position);
 
    nir_loop *loop = nir_push_loop(b);
 

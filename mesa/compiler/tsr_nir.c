@@ -297,6 +297,10 @@ tsr_pipeline_preprocess(struct tsr_pipeline *p, nir_shader *nir)
                     TSR_SELECT_ARRAY_LIMIT))
       optimize(p, nir);
 
+   /* An unset variable would otherwise hold what the last warp left in its register. */
+   if (TSR_NIR_PASS(p, nir, nir_lower_undef_to_zero))
+      optimize(p, nir);
+
    while (TSR_NIR_OPT(p, TSR_NO_RANGES, nir, tsr_nir_opt_ranges))
       optimize(p, nir);
 

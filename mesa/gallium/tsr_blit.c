@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Blits and copies, drawn by u_blitter. Mipmaps are made with them too. Only a
- * copy of a buffer or of a cube's face uses the CPU.
+ * Blits and copies, drawn by u_blitter. Mipmaps are made with them too. The CPU
+ * only copies bits: of a buffer, of a cube's face, between unlike formats, or to
+ * an image that cannot be drawn to.
  */
 #include "util/format/u_format.h"
 #include "util/u_blitter.h"
@@ -123,10 +124,6 @@ static bool
 generate_mipmap(struct pipe_context *pctx, struct pipe_resource *resource, enum pipe_format format,
                 unsigned base_level, unsigned last_level, unsigned first_layer, unsigned last_layer)
 {
-   /* The state tracker asks even if it ran out of memory for the levels. */
-   if (last_level > resource->last_level)
-      return true;
-
    return util_gen_mipmap(pctx, resource, util_format_linear(format), base_level, last_level,
                           first_layer, last_layer, PIPE_TEX_FILTER_LINEAR);
 }

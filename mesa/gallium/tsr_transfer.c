@@ -72,7 +72,9 @@ make_safe(struct tsr_context *ctx, struct tsr_resource *rsrc, unsigned usage,
    if (usage & PIPE_MAP_UNSYNCHRONIZED)
       return true;
 
+   /* Queued draws may read the rest, which a discard would leave open to later writes. */
    if (rsrc->base.target == PIPE_BUFFER && !rsrc->bo->shared &&
+       !(usage & PIPE_MAP_DISCARD_WHOLE_RESOURCE) &&
        !util_ranges_intersect(&rsrc->valid_range, box->x, box->x + box->width))
       return true;
 

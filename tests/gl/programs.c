@@ -122,9 +122,23 @@ limits(void)
    check("program-limits", 0);
 }
 
+/* GLSL leaves the value open. Ours must not depend on which warps ran before. */
+static void
+unset_variable(void)
+{
+   use_fragment("gl_FragColor = sqrt(value);");
+   draw_rect(WHOLE, 0.5f, WHITE);
+   use_fragment("vec4 c; if (value.x > 0.5) c = texture2D(image, value.xy);"
+                "gl_FragColor = vec4(c.rgb, 1.0);");
+   draw_rect(WHOLE, 0.5f, BLUE);
+   expect_rect(WHOLE, BLACK);
+   check("program-unset-variable", 0);
+}
+
 const struct test_case program_cases[] = {
    {"program-preambles", preambles},
    {"program-depth-pass", depth_pass},
    {"program-limits", limits},
+   {"program-unset-variable", unset_variable},
    {0},
 };

@@ -114,8 +114,6 @@ out_of_memory(void)
    static GLuint hoard[MAX_HOARD];
    const GLuint texture = new_image(GL_RGBA, GL_UNSIGNED_BYTE);
 
-   /* Mesa's state tracker asserts if this call has to add levels and cannot. */
-   glGenerateMipmap(GL_TEXTURE_2D);
    glFinish();
 
    const int count = hoard_memory(hoard);

@@ -38,6 +38,36 @@ reused_texture(void)
    check("target-reused", 0);
 }
 
+/* A strip of the largest size each way is drawn to, and its far end is sampled. */
+static void
+largest(void)
+{
+   GLint size;
+
+   glGetIntegerv(GL_MAX_TEXTURE_SIZE, &size);
+   verify("target-largest-size", size >= 2048);
+
+   for (int tall = 0; tall < 2; tall++) {
+      const int width = tall ? 4 : size, height = tall ? size : 4;
+      const GLuint texture = new_texture(GL_TEXTURE_2D, GL_NEAREST);
+      const float from = (float)(size - 8) / (float)size;
+
+      glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+      new_framebuffer(texture, 0);
+      clear_to(BLUE);
+      glViewport(width - 4, height - 4, 4, 4);
+      use_fragment("gl_FragColor = value;");
+      draw_rect(WHOLE, 0.5f, GREEN);
+
+      bind_main_target();
+      use_fragment(SAMPLE);
+      draw_mapped_rect((struct rect){16 * tall, 0, 8, 8}, tall ? 0 : from, tall ? from : 0, 1, 1);
+      expect_rect((struct rect){16 * tall, 0, 8, 8}, BLUE);
+      expect_rect(tall ? (struct rect){16, 4, 8, 4} : (struct rect){4, 0, 4, 8}, GREEN);
+   }
+   check("target-largest", 0);
+}
+
 /* More passes at once than the driver keeps open. */
 static void
 many_targets(void)
@@ -200,6 +230,7 @@ copy_to_texture(void)
 const struct test_case target_cases[] = {
    {"target-reused", reused_texture},
    {"target-many", many_targets},
+   {"target-largest", largest},
    {"target-without-alpha", without_alpha},
    {"target-narrow", narrow},
    {"target-depth-texture", depth_texture},

@@ -126,8 +126,25 @@ buffers(void)
    check("update-buffers", 0);
 }
 
+/* The mapped range has never been written, but the queued draw still needs the rest. */
+static void
+invalidated_buffer(void)
+{
+   const GLsizeiptr strip = 4 * sizeof(struct vertex);
+
+   new_buffer(GL_ARRAY_BUFFER, NULL, 2 * strip);
+   point_at_vertices(NULL);
+   draw_cell(0, 0, 0);
+   CALL(GLMAPBUFFERRANGEEXT, glMapBufferRangeEXT)
+   (GL_ARRAY_BUFFER, strip, strip, GL_MAP_WRITE_BIT_EXT | GL_MAP_INVALIDATE_BUFFER_BIT_EXT);
+   CALL(GLUNMAPBUFFEROES, glUnmapBufferOES)(GL_ARRAY_BUFFER);
+   draw_cell(2, 0, 0);
+   check("update-invalidated-buffer", 0);
+}
+
 const struct test_case update_cases[] = {
    {"update-textures", textures},
    {"update-buffers", buffers},
+   {"update-invalidated-buffer", invalidated_buffer},
    {0},
 };
