@@ -114,7 +114,7 @@ def _enum(enum: Enum) -> Iterator[str]:
         yield "   switch (value) {"
         for value, string in zip(enum.values, strings, strict=True):
             yield f'   case {value.number}: return "{string}";'
-        yield "   default: return 0;\n   }\n}"
+        yield "   default: return (void *)0;\n   }\n}"
 
 
 def _leaves(spec: Spec, struct: Struct, path: str = "", start: int = 0) -> Iterator[Field]:
