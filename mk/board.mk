@@ -3,16 +3,19 @@
 # The boards' SoC: its device tree, boot ROM and bitstream, in build/BOARD.
 
 BOARD ?= ecpix5
-SOC_MHZ ?= 75
-MODE ?= 800x600
-PIXEL_KHZ := $(if $(filter 640x480,$(MODE)),25175,$(if $(filter 1280x720,$(MODE)),74250,40000))
+
+# A bitstream and its card must agree, so these two last until they are given again.
+last_options := $(file <build/gen/soc.options)
+SOC_MHZ ?= $(or $(word 2,$(last_options)),75)
+soc_mode := $(or $(MODE),$(word 6,$(last_options)),800x600)
+PIXEL_KHZ := $(if $(filter 640x480,$(soc_mode)),25175,$(if $(filter 1280x720,$(soc_mode)),74250,40000))
 
 BOARDS := $(patsubst boards/%/board.py,%,$(wildcard boards/*/board.py))
 ifeq ($(filter $(BOARD),$(BOARDS)),)
 $(error there is no board '$(BOARD)': choose one of $(BOARDS))
 endif
 
-soc_options := --soc-mhz $(SOC_MHZ) --gpu-mhz $(CLOCK_MHZ) --mode $(MODE)
+soc_options := --soc-mhz $(SOC_MHZ) --gpu-mhz $(CLOCK_MHZ) --mode $(soc_mode)
 soc_sources := $(wildcard boards/soc/*.py) build/gen/soc.options
 
 build/gen/soc.options: FORCE
@@ -68,9 +71,9 @@ build/bin/tessera-bringup: $(call objects,$(wildcard boards/bringup/*.c)) $(MIRR
 CAPTURE ?= build/kmscube.tsrcap
 
 # The first frames need no old pictures uploaded. The last draws over one of them, as later ones do.
-build/kmscube.tsrcap: build/bench/mesa.sum | vm-model
+build/kmscube.tsrcap: build/bench/mesa.sum | vm-model build/lib/libtessera-capture.so
 	$(call say,CAPTURE)
-	$(Q)tools/tessera-vm --gpu model -- tools/tessera-capture -o $@ --frames 0-3 -- kmscube --count=4 >/dev/null
+	$(Q)tools/tessera-vm --no-build --gpu model -- tools/tessera-capture -o $@ --frames 0-3 -- kmscube --count=4 >/dev/null
 
 bringup: build/bin/tessera-bringup $(CAPTURE) ## Test the board on serial port PORT, step by step
 	$(Q)$< --port '$(PORT)' $(CAPTURE)

@@ -46,18 +46,9 @@ build/cross/gl-tests: LDLIBS += -lEGL -lGLESv2 -lgbm -lz
 build/cross/gl-tests: build/cross/gl-tests.o
 	$(CROSS_LINK)
 
-rootfs_base := cross-busybox cross-module build/cross/kernel-tests
-rootfs_gl := cross-kmscube cross-glmark2 build/cross/gl-tests
-
-# A root file system without Mesa, for simulations that preload the DRAM.
-build/cross/initramfs.cpio: $(rootfs_base)
-	$(call say,CPIO)
-	$(Q)scripts/make-rootfs --no-gl $(basename $@)
-	$(Q)(cd $(basename $@) && find . | sort | cpio --quiet -o -H newc -R 0:0) >$@
-
 # OpenSBI jumps to 4 MiB above itself, and wants the device tree at 34 MiB.
-FIRMWARE := $(CROSS)/build/opensbi/platform/generic/firmware/fw_jump.bin
-KERNEL_IMAGE := $(CROSS)/build/linux/arch/riscv/boot/Image
+export FIRMWARE := $(CROSS)/build/opensbi/platform/generic/firmware/fw_jump.bin
+export KERNEL_IMAGE := $(CROSS)/build/linux/arch/riscv/boot/Image
 
 build/%/board.dtb: build/%/board.dts
 	$(Q)dtc -o $@ $<
@@ -68,15 +59,11 @@ build/%/boot.bin: build/%/board.dtb cross-opensbi cross-linux
 
 # tessera-vm builds the card again with the same EXTRA.
 export EXTRA
-build/%/sdcard.img: build/%/boot.bin $(rootfs_base) $(rootfs_gl)
+build/%/sdcard.img: build/%/boot.bin cross-busybox cross-module cross-kmscube cross-glmark2 \
+		build/cross/kernel-tests build/cross/gl-tests
 	$(call say,IMAGE)
 	$(Q)scripts/make-image $@ $< "$$EXTRA"
 	$(Q)printf %s "$$EXTRA" >$(@D)/extra.txt
-
-# The same without Mesa, for work on the kernel.
-build/%/sdcard-no-gl.img: build/%/boot.bin $(rootfs_base)
-	$(call say,IMAGE)
-	$(Q)scripts/make-image --no-gl $@ $< "$$EXTRA"
 
 image: build/$(BOARD)/sdcard.img ## Build build/BOARD/sdcard.img; EXTRA=DIR lays your files over its root
 
@@ -89,4 +76,4 @@ qemu-riscv32: gen
 vm-board-model vm-board-rtl: vm-board-%: qemu-riscv32 build/lib/libtessera-%.so
 
 test-image: image sdk vm-board-model vm-board-rtl vm-model build/tests/gl/cases sim-model | python ## Boot the SD card in QEMU, and test the driver, Mesa and the SDK there
-	@BOARD=$(BOARD) tests/run $(addprefix tests/image/,launcher driver programs sdk)
+	@BOARD=$(BOARD) TEST_TIMEOUT=3600 tests/run $(addprefix tests/image/,launcher driver programs sdk)

@@ -230,6 +230,7 @@ main(int argc, char **argv)
       {"recovery", test_recovery}, {"kms", test_kms},           {"unbind", test_unbind},
       {"fbdev", test_fbdev},       {"accounts", test_accounts}, {"isolation", test_isolation},
       {"crowd", test_crowd},       {"fuzz", test_fuzz},         {"dump", test_dump},
+      {"cache", test_cache},
    };
 
    setlinebuf(stdout);

@@ -77,3 +77,4 @@ void test_isolation(void);
 void test_crowd(void);
 void test_fuzz(void);
 void test_dump(void);
+void test_cache(void);

@@ -65,7 +65,7 @@ relay() {
 }
 
 boot() {
-	local mark=${job##*/} property sector
+	local mark=${job##*/} property sector root
 	# An instruction takes 32 ns, about as on the board, and idle time is skipped.
 	local machine=(-machine tessera-board -nodefaults -display none
 		-drive "if=sd,format=raw,cache=unsafe,file=$job/card")
@@ -82,12 +82,17 @@ boot() {
 
 	write_job "$@" >"$job/autorun"
 	chmod +x "$job/autorun"
-	sector=$(sfdisk --dump "$job/card" | sed -n 's/.*start= *\([0-9]*\),.*type=83/\1/p')
-	debugfs -w -f - "$job/card?offset=$((sector * 512))" &>"$job/debugfs" <<-EOF || die "$card is damaged"
+	sector=$(sfdisk --dump "$job/card" 2>/dev/null | sed -n '/type=83/{s/.*start= *\([0-9]*\),.*/\1/p;q}') || true
+	[[ -n $sector ]] || die "$card has no Linux partition: is it an image from 'make image'?"
+	root="$job/card?offset=$((sector * 512))"
+	debugfs -w -f - "$root" &>/dev/null <<-EOF || true
 		cd /etc
 		rm autorun
 		write $job/autorun autorun
 	EOF
+	# debugfs succeeds whatever its commands do.
+	debugfs -R 'cat /etc/autorun' "$root" 2>/dev/null | cmp -s - "$job/autorun" ||
+		die "the root file system of $card is damaged or full"
 
 	mkfifo "$job/serial"
 	"$qemu" "${machine[@]}" -icount shift=5,sleep=off -no-reboot -serial stdio </dev/null >"$job/serial" &

@@ -125,11 +125,12 @@ static void
 registers_write(void *data, hwaddr offset, uint64_t value, unsigned size)
 {
    TesseraGpu *s = data;
+   bool flip = offset == TSR_REG_DISPLAY_COMMIT && !(value & TSR_DISPLAY_COMMIT_CANCEL_MASK);
 
    catch_up(s);
-   if (offset == TSR_REG_DISPLAY_COMMIT && s->cycles)
+   if (flip && s->cycles)
       log_flip(s);
-   if (offset == TSR_REG_DISPLAY_COMMIT && s->instructions)
+   if (flip && s->instructions)
       log_instructions(s);
    s->ops->write(s->gpu, offset, value);
    catch_up(s);

@@ -96,6 +96,10 @@ load_boot_partition(Board *board)
 
    for (unsigned i = 0; i < boot->count; i++) {
       uint32_t size = boot->parts[i].size, address = boot->parts[i].address;
+
+      if (size > blk_getlength(board->card))
+         fail("part %u of the boot partition is bigger than the card", i);
+
       g_autofree void *bytes = g_malloc(size);
 
       read_card(board, first + boot->parts[i].sector, size, bytes);
