@@ -15,8 +15,6 @@
 
 #define READ_MULTIPLE 18
 #define READS_DATA    (SDCARD_CTRL_DATA_TRANSFER_READ << 5 | SDCARD_CTRL_RESPONSE_SHORT)
-#define CARD_STATUS   (CSR_SDCARD_CORE_CMD_RESPONSE_ADDR + 12)
-#define BAD_ADDRESS   0xc0000000
 
 struct part {
    uint32_t sector, size, address, crc;
@@ -53,8 +51,7 @@ read_sectors(uint32_t first, uint32_t count, uint8_t *bytes)
    sdcard_core_cmd_argument_write(first);
    sdcard_core_cmd_command_write(READ_MULTIPLE << 8 | READS_DATA);
    sdcard_core_cmd_send_write(1);
-   if (sdcard_wait_cmd_done() != SD_OK || csr_read_simple(CARD_STATUS) & BAD_ADDRESS ||
-       sdcard_wait_data_done() != SD_OK)
+   if (sdcard_wait_cmd_done() != SD_OK || sdcard_wait_data_done() != SD_OK)
       return false;
 
    while (!sdcard_block2mem_dma_done_read())

@@ -28,6 +28,10 @@ static const char usage[] =
    "  --card FILE          insert this image as the SD card\n"
    "  --load ADDRESS=FILE  put a file in the DRAM beforehand\n"
    "  --frames DIR         save each new picture on the video pins\n"
+   "  --flips FILE         write a line for each flip: the clocks since the last, those\n"
+   "                       in which the CPU was awake, and its instructions\n"
+   "  --samples FILE       sample the CPU: its instructions since reset, and its PC\n"
+   "  --timestamps         start each line from the serial port with the simulated time\n"
    "  --unplugged          have no monitor, and so no EDID\n"
    "  --until TEXT         stop when the serial port has sent this\n"
    "  --ms N               give up, with status 124, after this much simulated time\n";
@@ -47,14 +51,31 @@ preload(const char *text)
    sim_dram_preload(address, end + 1);
 }
 
+static FILE *
+create(const char *path)
+{
+   FILE *file = fopen(path, "we");
+
+   if (!file)
+      err(2, "cannot write %s", path);
+   return file;
+}
+
 static void
 parse_options(int argc, char **argv)
 {
    static const struct option options[] = {
-      {"card", required_argument, NULL, 'c'},   {"load", required_argument, NULL, 'l'},
-      {"frames", required_argument, NULL, 'f'}, {"unplugged", no_argument, NULL, 'p'},
-      {"until", required_argument, NULL, 'u'},  {"ms", required_argument, NULL, 'm'},
-      {"help", no_argument, NULL, 'h'},         {0},
+      {"card", required_argument, NULL, 'c'},
+      {"load", required_argument, NULL, 'l'},
+      {"frames", required_argument, NULL, 'f'},
+      {"unplugged", no_argument, NULL, 'p'},
+      {"until", required_argument, NULL, 'u'},
+      {"ms", required_argument, NULL, 'm'},
+      {"flips", required_argument, NULL, 'i'},
+      {"samples", required_argument, NULL, 's'},
+      {"timestamps", no_argument, NULL, 't'},
+      {"help", no_argument, NULL, 'h'},
+      {0},
    };
    char *end;
 
@@ -70,6 +91,15 @@ parse_options(int argc, char **argv)
          if (mkdir(optarg, 0777) && errno != EEXIST)
             err(2, "cannot make %s", optarg);
          sim_frames_folder = optarg;
+         break;
+      case 'i':
+         sim_flips = create(optarg);
+         break;
+      case 's':
+         sim_samples = create(optarg);
+         break;
+      case 't':
+         sim_serial_timestamps = true;
          break;
       case 'p':
          sim_monitor_unplugged = true;
@@ -135,6 +165,8 @@ int
 main(int argc, char **argv)
 {
    parse_options(argc, argv);
+   if (optind < argc && sim_serial_timestamps)
+      errx(2, "--timestamps would garble what the command reads");
    if (optind < argc)
       start_child(argv + optind);
 

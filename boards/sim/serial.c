@@ -17,7 +17,7 @@
 #define REPLY_MS     20
 
 const char *sim_serial_until;
-bool sim_serial_saw_text;
+bool sim_serial_saw_text, sim_serial_timestamps;
 
 static int input = STDIN_FILENO, output = STDOUT_FILENO, reply_ms;
 static uint64_t next_poll;
@@ -41,7 +41,10 @@ void
 sim_serial_put(uint8_t byte)
 {
    static char recent[256];
+   const char previous = recent[sizeof(recent) - 1];
 
+   if (sim_serial_timestamps && (previous == '\n' || !previous))
+      dprintf(output, "%9.6f ", (double)sim_clocks / (SIM_SOC_MHZ * 1e6));
    if (write(output, &byte, 1) != 1)
       err(2, "cannot write the serial port's output");
    next_poll = sim_clocks + QUIET_CLOCKS;

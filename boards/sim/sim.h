@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -27,6 +28,12 @@ extern bool sim_monitor_unplugged;
 
 /* Where each new picture is saved; or NULL. */
 extern const char *sim_frames_folder;
+
+/* Where the CPU's counts for each flip go, and the samples of its PC; or NULL. */
+extern FILE *sim_flips, *sim_samples;
+
+/* Whether each line from the serial port starts with the simulated time. */
+extern bool sim_serial_timestamps;
 
 /* Makes the serial port a pseudo-terminal, and not standard input and output. */
 const char *sim_serial_open_port(void);

@@ -12,6 +12,8 @@ module tsr_soc_sim (
   import "DPI-C" function byte unsigned sim_card_clock(bit command);
   import "DPI-C" function bit sim_i2c_lines(bit scl, bit sda);
   import "DPI-C" function void sim_video_clock(bit de, bit hsync, bit vsync, int unsigned rgb);
+  import "DPI-C" function void sim_cpu_clock(bit retires, int unsigned pc);
+  import "DPI-C" function void sim_gpu_written(int unsigned offset, int unsigned value);
 
   tri1 scl, sda, sd_command;
   tri1 [3:0] sd_data;
@@ -44,13 +46,25 @@ module tsr_soc_sim (
     end
   end
 
+  // These only watch.
+  always_ff @(posedge clk_i) begin
+    if (!u_board.VexRiscv.CsrPlugin_inWfi)
+      sim_cpu_clock(u_board.VexRiscv.lastStageIsFiring, u_board.VexRiscv.lastStagePc);
+    if (u_board.tsr_litex_gpu.wb_ack_o && u_board.tsr_litex_gpu.wb_we_i)
+      sim_gpu_written({20'b0, u_board.tsr_litex_gpu.wb_adr_i, 2'b0}, u_board.tsr_litex_gpu.wb_dat_i);
+  end
+
+  // What an input reaches is evaluated twice more each clock, so the reset gets a register.
+  logic rst_q = 1'b1;
+  always @(posedge clk_i) rst_q <= rst_i;
+
   always_ff @(posedge hdmi_clk) begin
     sim_video_clock(de, hsync, vsync, {8'b0, red[11:4], green[11:4], blue[11:4]});
   end
 
   /* verilator lint_off PINCONNECTEMPTY */
   board u_board (
-      .clocks_sys(clk_i), .clocks_pix(pix_clk_i), .clocks_reset(rst_i),
+      .clocks_sys(clk_i), .clocks_pix(pix_clk_i), .clocks_reset(rst_q),
       .bytes_source_valid(tx_valid), .bytes_source_ready(1'b1), .bytes_source_data(tx_data),
       .bytes_sink_valid(!rx_q[8]), .bytes_sink_ready(rx_ready), .bytes_sink_data(rx_q[7:0]),
       .sdcard_clk(sd_clk), .sdcard_cmd(sd_command), .sdcard_data(sd_data), .sdcard_cd(1'b0),
