@@ -37,6 +37,7 @@ BOARD = Board(
     dram=MT41K256M16,
     refresh_ns=260,
     byte_masks=True,
+    card_apart=False,
     add_video=add_video,
     tmds=False,
     loader="--board ecpix5",

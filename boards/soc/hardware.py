@@ -20,6 +20,7 @@ class Board:
     dram: Any  # a class of litedram.modules
     refresh_ns: int  # tRFC: 260 for a chip of 4 Gbit, 350 for 8
     byte_masks: bool  # its DM pins are in their strobes' groups
+    card_apart: bool  # the SD card's pins are on opposite sides of the die
     add_video: Callable[[Any], Any]  # gives the SoC a PHY, and returns its sink
     tmds: bool  # the PHY needs the domain `pix5x`
     loader: str  # openFPGALoader's options

@@ -10,6 +10,7 @@ from litedram.phy import ECP5DDRPHY
 from litex.soc.integration.soc import SoCRegion
 from litex.soc.integration.soc_core import SoCCore
 from memory import MemoryPort
+from migen import Cat, Signal
 from processor import INTERRUPTS, Processor
 from tessera import MODES, add_tessera
 from whole_words import Maskless, WholeWords
@@ -55,6 +56,8 @@ class System(SoCCore):
         self.add_phys()
         self.add_dram()
         self.add_sdcard()
+        if board.card_apart:
+            self.delay_card_data()
         gpu = add_tessera(self, GPU_ORIGIN, mode, get_port=self.get_dram_port)
         self.comb += gpu.video.connect(board.add_video(self))
 
@@ -89,6 +92,19 @@ class System(SoCCore):
         self.memory = MemoryPort(self.get_dram_port())
         region = SoCRegion(origin=self.mem_map["main_ram"], size=DRAM_BYTES, mode="rwx")
         self.bus.add_slave("main_ram", self.memory.bus, region)
+
+    def delay_card_data(self) -> None:
+        """Gives what is written to the card a clock of its own to cross the die.
+
+        The card's clock is at most a quarter of ours, so the data still changes midway
+        between its rising edges. Commands and reads are as before.
+        """
+        phy = self.sdcard_phy
+        for pin in sorted(phy.io._fragment.specials, key=lambda special: special.duid):
+            if getattr(pin, "oe", None) is phy.sdpads.data.oe:
+                late = Signal(2, reset_less=True)
+                self.sync += late.eq(Cat(pin.o, pin.oe))
+                pin.o, pin.oe = late[0], late[1]
 
     def get_dram_port(self) -> Any:
         port = self.sdram.crossbar.get_port()

@@ -23,6 +23,7 @@ BOARD = Board(
     dram=MT41K256M16,  # the lower half of a larger chip works the same
     refresh_ns=350,
     byte_masks=False,
+    card_apart=True,
     add_video=add_video,
     tmds=True,
     loader="--dfu --vid 0x1d50 --pid 0x614b --altsetting 0",

@@ -5,7 +5,9 @@ scripts/place-and-route runs this as `--no-place --pre-route`. nextpnr then rout
 anything else that is left, checks every connection, and times the result.
 """
 
+import ctypes
 import hashlib
+import mmap
 import os
 import shutil
 import subprocess
@@ -21,11 +23,27 @@ from nextpnrpy_ecp5 import PlaceStrength  # type: ignore[import-not-found]
 # These drive the clock trees, which are nextpnr's to route.
 CLOCK_SOURCES = {"DCCA", "DCSC", "ECLKSYNCB", "TRELLIS_ECLKBUF", "ECLKBRIDGECS"}
 
+MAP_FIXED_NOREPLACE = 0x100000
+
 Pin = tuple[packed.Cell, str]
 
 
 def words(*values: object) -> str:
     return " ".join(map(str, values))
+
+
+def pad_databases() -> None:
+    """Maps a page below each device database, where there is a hole.
+
+    A name that the database lacks points to the byte before it, and nextpnr 0.7 reads
+    such names when it writes the configuration of a DRAM's pins.
+    """
+    flags = mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS | MAP_FIXED_NOREPLACE
+    for line in Path("/proc/self/maps").read_text(encoding="utf-8").splitlines():
+        if "/chipdb-" in line:
+            below = ctypes.c_void_p(int(line.partition("-")[0], 16) - mmap.PAGESIZE)
+            size, offset = ctypes.c_size_t(mmap.PAGESIZE), ctypes.c_long(0)
+            ctypes.CDLL(None).mmap(below, size, mmap.PROT_READ, flags, -1, offset)
 
 
 class Layout:
@@ -161,6 +179,7 @@ class Layout:
                 self.ctx.bindPip(pip, net, PlaceStrength.STRENGTH_WEAK)
 
 
+pad_databases()
 layout = Layout(globals()["ctx"])
 layout.place()
 layout.route()
