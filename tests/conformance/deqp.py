@@ -10,6 +10,7 @@ from pathlib import Path
 from results import Result, SetupError
 
 GROUPS = ("dEQP-GLES2.info.", "dEQP-GLES2.capability.", "dEQP-GLES2.functional.")
+USUAL_SIZE = 256
 OPTIONS = [
     "--deqp-surface-type=pbuffer",
     "--deqp-gl-config-name=rgba8888d24s8ms0",
@@ -81,6 +82,16 @@ class Deqp:
         return names
 
     def run(self, names: list[str]) -> Iterator[Result]:
+        """Whole groups refuse a small surface, so what skips on one is tried on the usual size."""
+        skipped = []
+        for result in self.run_once(names):
+            if result.status == "skip" and self.size < USUAL_SIZE:
+                skipped.append(result.name)
+            else:
+                yield result
+        yield from Deqp(self.folder, self.timeout, USUAL_SIZE).run_once(skipped)
+
+    def run_once(self, names: list[str]) -> Iterator[Result]:
         while names:
             with tempfile.TemporaryDirectory() as scratch:
                 Path(scratch, "cases").write_text("\n".join(names) + "\n")

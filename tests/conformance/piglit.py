@@ -24,8 +24,8 @@ SECTIONS = {
 }
 LATEST_GLSL = 1.2
 
-# teximage-colors asks for an extension that it never uses, and so skips. That result is the one
-# that counts. It also runs under another name, being told that the extension is there.
+# teximage-colors asks for an extension that it never uses, and so skips. It also runs under
+# another name, being told that the extension is there. Both results are reported.
 GATED = re.compile(r"@teximage-colors ")
 UNGATED = "ungated@"
 OPEN_GATE = {"MESA_EXTENSION_OVERRIDE": "+GL_EXT_texture_integer"}

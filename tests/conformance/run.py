@@ -16,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import batched
 from pathlib import Path
 
-from deqp import Deqp
+from deqp import USUAL_SIZE, Deqp
 from piglit import Piglit
 from results import STATUSES, Known, Result, SetupError, read_passes, sample
 
@@ -29,7 +29,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--deqp", type=Path, metavar="DIR")
     parser.add_argument("--known", type=Path, metavar="FILE", help="without it, only count")
     parser.add_argument("--baseline", type=Path, metavar="FILE", help="another renderer's results")
-    parser.add_argument("--size", type=int, default=256, help="of dEQP's surface, each way")
+    parser.add_argument("--size", type=int, default=USUAL_SIZE, help="of dEQP's square surface")
     parser.add_argument("--only", type=re.compile, default="", metavar="REGEX")
     parser.add_argument("--except", type=re.compile, default="^$", metavar="REGEX", dest="left_out")
     parser.add_argument("--sample", type=float, default=100, metavar="PERCENT")
