@@ -92,7 +92,8 @@ bench-check: bench vm-rtl ## Hold glmark2's own frame times on five light scenes
 board_scenes := $(filter-out kmscube,$(bench_scenes))
 clocks_per_instruction := 5.4
 
-build/bench/instructions/%.txt: tools/bench/scenes.tsv build/ecpix5/sdcard.img | vm-board-model
+build/bench/instructions/%.txt: tools/bench/scenes.tsv build/bench/mesa.sum $(wildcard kernel/*.[ch]) \
+		boards/linux/config | build/ecpix5/sdcard.img vm-board-model
 	$(call say,COUNT)
 	@mkdir -p $(@D)
 	$(Q)tools/tessera-vm --no-build --board ecpix5 --gpu model --instructions $@.new -- \

@@ -19,6 +19,8 @@ soc_options := --soc-mhz $(SOC_MHZ) --gpu-mhz $(CLOCK_MHZ) --mode $(soc_mode)
 soc_sources := $(wildcard boards/soc/*.py) build/gen/soc.options
 
 build/gen/soc.options: FORCE
+	$(if $(filter $(soc_mode),640x480 800x600 1280x720),,$(error MODE must be 640x480, 800x600 or 1280x720))
+	$(if $(shell [[ '$(SOC_MHZ)' =~ ^[1-9][0-9]*$$ ]] || echo no),$(error SOC_MHZ must be a whole number))
 	@mkdir -p $(@D)
 	@echo '$(soc_options)' | cmp -s - $@ || echo '$(soc_options)' >$@
 

@@ -19,6 +19,7 @@ weston: desktop vm-model ## Run Weston on the model; CLIENTS='COMMAND & ...' and
 test-desktop: desktop vm-model vm-rtl build/tests/egl/windows $(desktop_preloads) | python ## Check Weston and its clients against softpipe; SCENES= and GPUS= pick some
 	$(Q)tests/desktop/run
 
+build/obj/tests/desktop/moment.o: CPPFLAGS += -Itools/capture
 $(desktop_preloads): build/%.so: build/obj/%.o
 	$(LINK_SHARED)
 

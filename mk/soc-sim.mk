@@ -67,7 +67,7 @@ build/tests/soc/payload.elf: tests/soc/payload.c tests/soc/payload.ld build/ecpi
 $(soc_sim)/payload.card: build/tests/soc/payload.bin build/ecpix5/board.dtb
 	$(Q)tests/soc/make-card $@ $^
 
-soc-sim: $(soc_sim)/tuned image vm-board-model
+soc-sim: $(soc_sim)/tuned build/ecpix5/sdcard.img vm-board-model
 soc-sim: build/bin/tessera-soc-sim build/bin/tessera-bringup build/bin/tessera-replay $(CAPTURE) \
 		build/lib/libtessera-rtl.so $(soc_sim)/payload.card
 export SOC_SCENES := build-vbo texture-linear

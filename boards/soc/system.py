@@ -100,11 +100,13 @@ class System(SoCCore):
         between its rising edges. Commands and reads are as before.
         """
         phy = self.sdcard_phy
-        for pin in sorted(phy.io._fragment.specials, key=lambda special: special.duid):
-            if getattr(pin, "oe", None) is phy.sdpads.data.oe:
-                late = Signal(2, reset_less=True)
-                self.sync += late.eq(Cat(pin.o, pin.oe))
-                pin.o, pin.oe = late[0], late[1]
+        specials = sorted(phy.io._fragment.specials, key=lambda special: special.duid)
+        pins = [pin for pin in specials if getattr(pin, "oe", None) is phy.sdpads.data.oe]
+        assert len(pins) == len(phy.sdpads.data.o)
+        for pin in pins:
+            late = Signal(2, reset_less=True)
+            self.sync += late.eq(Cat(pin.o, pin.oe))
+            pin.o, pin.oe = late[0], late[1]
 
     def get_dram_port(self) -> Any:
         port = self.sdram.crossbar.get_port()

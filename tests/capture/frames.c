@@ -15,33 +15,11 @@
 #include <EGL/egl.h>
 #include <GLES2/gl2.h>
 
+#include "../pbuffer.h"
+
 #define WIDTH  72
 #define HEIGHT 40
 #define FRAMES 4
-
-static EGLDisplay display;
-static EGLSurface surface;
-
-static void
-open_context(void)
-{
-   static const EGLint wanted[] = {
-      EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RED_SIZE, 8, EGL_ALPHA_SIZE, 8, EGL_NONE,
-   };
-   static const EGLint size[] = {EGL_WIDTH, WIDTH, EGL_HEIGHT, HEIGHT, EGL_NONE};
-   static const EGLint version[] = {EGL_CONTEXT_CLIENT_VERSION, 2, EGL_NONE};
-   EGLConfig config;
-   EGLint count;
-
-   display = eglGetDisplay(EGL_DEFAULT_DISPLAY);
-   if (!eglInitialize(display, NULL, NULL) ||
-       !eglChooseConfig(display, wanted, &config, 1, &count) || !count)
-      errx(2, "no EGL configuration");
-
-   surface = eglCreatePbufferSurface(display, config, size);
-   if (!eglMakeCurrent(display, surface, surface, eglCreateContext(display, config, NULL, version)))
-      errx(2, "no EGL context");
-}
 
 static void
 use_program(void)
@@ -117,7 +95,7 @@ main(int argc, char **argv)
    if (argc != 2)
       errx(2, "give a prefix for the frames");
 
-   open_context();
+   open_pbuffer(WIDTH, HEIGHT);
    use_program();
 
    const GLuint pattern = new_texture(4, 4), canvas = new_texture(WIDTH, HEIGHT);
@@ -140,7 +118,7 @@ main(int argc, char **argv)
       draw(framebuffer, pattern, 0, 0.25f * frame);
       draw(0, canvas, 3, 0);
       save(argv[1], frame);
-      eglSwapBuffers(display, surface);
+      eglSwapBuffers(eglGetCurrentDisplay(), eglGetCurrentSurface(EGL_DRAW));
    }
    return glGetError() != GL_NO_ERROR;
 }

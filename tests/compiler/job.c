@@ -8,16 +8,6 @@
 #define MEMORY 0x400000
 #define HEAP   0x10000
 
-struct tsr_host_gpu *
-job_open_gpu(const char *name)
-{
-   struct tsr_host_gpu *gpu = tsr_host_open(name);
-
-   if (!gpu)
-      exit(EXIT_FAILURE);
-   return gpu;
-}
-
 struct job
 job_create(struct tsr_host_gpu *gpu)
 {

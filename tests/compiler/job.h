@@ -30,8 +30,7 @@ struct job_draw {
    unsigned width, height;
 };
 
-/* These two exit if they fail. */
-struct tsr_host_gpu *job_open_gpu(const char *name);
+/* It exits if it fails. */
 struct job job_create(struct tsr_host_gpu *gpu);
 void job_destroy(struct job *job);
 

@@ -184,7 +184,7 @@ main(void)
    if (tsr_compile(fs, &fragment) || tsr_compile(vs, &geometry))
       return EXIT_FAILURE;
 
-   struct tsr_host_gpu *gpu = job_open_gpu("model");
+   struct tsr_host_gpu *gpu = tsr_host_open_or_exit("model");
 
    srandom(1);
    test_triangles(gpu, draw, in_view, "triangles in perspective");

@@ -437,7 +437,7 @@ run_jobs(struct generator *g, struct machine start, unsigned seed)
       const unsigned debug = modes[seed % ARRAY_SIZE(modes)].debug;
       struct machine got = start;
 
-      gpus[i].gpu = gpus[i].gpu ?: job_open_gpu(gpus[i].name);
+      gpus[i].gpu = gpus[i].gpu ?: tsr_host_open_or_exit(gpus[i].name);
       if (!run_as_job(gpus[i].gpu, g->b.shader, debug, &got) || !same_results(&got, &want)) {
          printf("# %s: seed %u is wrong\n", gpus[i].test, seed);
          gpus[i].failures++;

@@ -32,7 +32,7 @@ draw(const char *name, const struct cc_variant *variant, uint8_t image[HEIGHT][W
       .width = WIDTH,
       .height = HEIGHT,
    };
-   struct tsr_host_gpu *gpu = job_open_gpu(name);
+   struct tsr_host_gpu *gpu = tsr_host_open_or_exit(name);
    struct job job = job_create(gpu);
    const uint32_t target = job_add_draw(&job, &triangle);
    const bool ran = job_run(&job);

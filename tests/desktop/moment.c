@@ -6,12 +6,12 @@
  * milliseconds. After MOMENT_READS readings the program stops itself, with its last
  * frame in its window. Libraries keep the real clock, which their timeouts need.
  */
-#include <dlfcn.h>
-#include <link.h>
 #include <signal.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/time.h>
+
+#include "tsr_preload.h"
 
 uint32_t SDL_GetTicks(void);
 
@@ -32,19 +32,11 @@ read_milliseconds(void)
    return reads * setting("MOMENT_STEP");
 }
 
-static int
-in_main_program(void *address)
-{
-   struct dl_find_object found;
-
-   return !_dl_find_object(address, &found) && !found.dlfo_link_map->l_name[0];
-}
-
 int
 gettimeofday(struct timeval *restrict now, void *restrict zone)
 {
-   if (!in_main_program(__builtin_return_address(0)))
-      return ((__typeof__(gettimeofday) *)dlsym(RTLD_NEXT, __func__))(now, zone);
+   if (!tsr_in_main_program(__builtin_return_address(0)))
+      return TSR_NEXT(gettimeofday)(now, zone);
 
    const long milliseconds = read_milliseconds();
 

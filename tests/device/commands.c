@@ -81,10 +81,7 @@ put_store_id(uint64_t *code, uint32_t base)
 static void
 open_machine(struct machine *m, const char *name)
 {
-   m->gpu = tsr_host_open(name);
-   if (!m->gpu)
-      exit(EXIT_FAILURE);
-
+   m->gpu = tsr_host_open_or_exit(name);
    m->space = tsr_host_space_create(m->gpu);
    m->commands = tsr_host_map_new(m->space, COMMANDS, TSR_PAGE_SIZE, 0);
    m->output = tsr_host_map_new(m->space, OUTPUT, OUTPUT_BYTES, TSR_HOST_WRITE);

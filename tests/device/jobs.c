@@ -40,10 +40,7 @@ check(bool ok, const char *name)
 static void
 open_machine(struct machine *m, const char *name)
 {
-   m->gpu = tsr_host_open(name);
-   if (!m->gpu)
-      exit(EXIT_FAILURE);
-
+   m->gpu = tsr_host_open_or_exit(name);
    m->space = tsr_host_space_create(m->gpu);
    m->memory = tsr_host_map_new(m->space, JOB_ADDRESS, sizeof(*m->memory),
                                 TSR_HOST_WRITE | TSR_HOST_EXECUTE);

@@ -8,39 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <EGL/egl.h>
+#include "../pbuffer.h"
 
 static GLint matrix;
-
-static void
-open_context(void)
-{
-   static const EGLint wanted[] = {
-      EGL_SURFACE_TYPE,
-      EGL_PBUFFER_BIT,
-      EGL_RENDERABLE_TYPE,
-      EGL_OPENGL_ES2_BIT,
-      EGL_RED_SIZE,
-      8,
-      EGL_ALPHA_SIZE,
-      8,
-      EGL_NONE,
-   };
-   static const EGLint size[] = {EGL_WIDTH, WIDTH, EGL_HEIGHT, HEIGHT, EGL_NONE};
-   static const EGLint version[] = {EGL_CONTEXT_CLIENT_VERSION, 2, EGL_NONE};
-   EGLDisplay display = eglGetDisplay(EGL_DEFAULT_DISPLAY);
-   EGLConfig config;
-   EGLint count;
-
-   if (!eglInitialize(display, NULL, NULL) ||
-       !eglChooseConfig(display, wanted, &config, 1, &count) || !count)
-      errx(2, "no EGL configuration");
-
-   EGLSurface surface = eglCreatePbufferSurface(display, config, size);
-
-   if (!eglMakeCurrent(display, surface, surface, eglCreateContext(display, config, NULL, version)))
-      errx(2, "no EGL context");
-}
 
 static void
 attach(GLuint program, GLenum type, const char *source)
@@ -113,7 +83,7 @@ load_mesh(unsigned triangles)
 void
 open_mesh(unsigned triangles)
 {
-   open_context();
+   open_pbuffer(WIDTH, HEIGHT);
    use_program();
    load_mesh(triangles);
 }

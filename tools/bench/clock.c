@@ -9,7 +9,6 @@
  * Draws take effect only in the frames that TESSERA_DRAWN lists.
  */
 
-#include <link.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -29,18 +28,10 @@ setting(const char *name)
    return getenv(name) ?: "0-";
 }
 
-static bool
-in_main_program(void *address)
-{
-   struct dl_find_object found;
-
-   return !_dl_find_object(address, &found) && !found.dlfo_link_map->l_name[0];
-}
-
 TSR_PUBLIC int
 clock_gettime(clockid_t clock, struct timespec *now)
 {
-   if (clock != CLOCK_MONOTONIC || !in_main_program(__builtin_return_address(0)))
+   if (clock != CLOCK_MONOTONIC || !tsr_in_main_program(__builtin_return_address(0)))
       return TSR_NEXT(clock_gettime)(clock, now);
 
    now->tv_sec = tick / TICKS_PER_SECOND;

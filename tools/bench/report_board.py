@@ -8,9 +8,10 @@ import argparse
 from pathlib import Path
 from statistics import fmean, geometric_mean, median
 
-from scenes import load_scenes, mean_row, write_table
+from scenes import mean_row, pick_scenes, write_table
 
-# The last flips put the console back.
+# The first flips are the console's and the start of a scene. The last put the console back.
+LEAST_FLIPS = 20
 STEADY = slice(-12, -4)
 
 
@@ -27,8 +28,11 @@ def main() -> None:
 
     rows: list[list[object]] = [["scene", "instructions", "cpu_fps", "gpu_fps", "fps"]]
     rates = []
-    for scene in (scene for scene in load_scenes().values() if scene.name in args.scenes):
+    for scene in pick_scenes(args.scenes):
         flips = (args.instructions / f"{scene.name}.txt").read_text().split()
+        if len(flips) < LEAST_FLIPS:
+            parser.exit(1, f"{scene.name} ended early: see its log in {args.instructions}\n")
+
         instructions = round(median(map(int, flips[STEADY])))
         cpu = args.cpu_mhz * 1e6 / (instructions * args.clocks_per_instruction)
         gpu = args.gpu_mhz * 1e6 / mean_row(scene, args.replays)["cycles"]

@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from matplotlib.figure import Figure
-from scenes import TOP, Scene, load_scenes, mean_row, read_table, write_table
+from scenes import TOP, Scene, mean_row, pick_scenes, read_table, write_table
 
 DRAM_MHZ = 75
 
@@ -59,7 +59,7 @@ def main() -> None:
     parser.add_argument("scenes", nargs="+")
     args = parser.parse_args()
 
-    scenes = [scene for scene in load_scenes().values() if scene.name in args.scenes]
+    scenes = pick_scenes(args.scenes)
     results = [load(scene, args.replays, args.limits, args.mhz) for scene in scenes]
     rows: list[list[object]] = [["scene", "cycles", *results[0].limits, "unit", "ratio"]]
     rows += [

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw
-from scenes import COMPARED_SECOND, TOP, load_scenes, problem, write_table
+from scenes import COMPARED_SECOND, TOP, pick_scenes, problem, write_table
 
 TOLERANCE = 4
 REQUIRED_SHARE = 0.99
@@ -90,7 +90,7 @@ def main() -> None:
     table: list[list[object]] = [["scene", "covered", "percent_close", "largest_error", "verdict"]]
     results = []
 
-    for name in (name for name in load_scenes() if name in args.scenes):
+    for name in (scene.name for scene in pick_scenes(args.scenes)):
         replay = args.replays / f"{name}/{COMPARED_SECOND}.png"
         reference = Image.open(args.references / f"{name}.png").convert("RGB")
 

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from statistics import fmean, geometric_mean
 
-from scenes import Scene, load_scenes, mean_row, problem, write_table
+from scenes import Scene, load_scenes, mean_row, pick_scenes, problem, write_table
 
 
 def mean_counters(scene: Scene, replays: Path) -> dict[str, int]:
@@ -45,7 +45,7 @@ def main() -> None:
     parser.add_argument("scenes", nargs="+")
     args = parser.parse_args()
 
-    scenes = [scene for scene in load_scenes().values() if scene.name in args.scenes]
+    scenes = pick_scenes(args.scenes)
     counters = {scene.name: mean_counters(scene, args.replays) for scene in scenes}
     cycles = {name: values["cycles"] for name, values in counters.items()}
     fps = {name: args.mhz * 1e6 / count for name, count in cycles.items()}

@@ -59,6 +59,11 @@ def load_scenes() -> dict[str, Scene]:
     }
 
 
+def pick_scenes(names: list[str]) -> list[Scene]:
+    """In the table's order."""
+    return [scene for scene in load_scenes().values() if scene.name in names]
+
+
 def problem(replay: Path) -> str:
     """What tessera-replay complained of when it made this result, if anything."""
     return replay.with_suffix(".log").read_text().strip()

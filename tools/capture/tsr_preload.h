@@ -7,6 +7,7 @@
 #pragma once
 
 #include <dlfcn.h>
+#include <link.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -14,6 +15,15 @@
 
 /* The function that ours stands in front of. */
 #define TSR_NEXT(name) ((__typeof__(name) *)dlsym(RTLD_NEXT, #name))
+
+/* Whether code is the program's own, and not a library's. */
+static inline bool
+tsr_in_main_program(void *address)
+{
+   struct dl_find_object found;
+
+   return !_dl_find_object(address, &found) && !found.dlfo_link_map->l_name[0];
+}
 
 #define TSR_NO_NUMBER UINT32_MAX
 

@@ -91,6 +91,16 @@ tsr_host_open(const char *name)
    return gpu;
 }
 
+struct tsr_host_gpu *
+tsr_host_open_or_exit(const char *name)
+{
+   struct tsr_host_gpu *gpu = tsr_host_open(name);
+
+   if (!gpu)
+      exit(EXIT_FAILURE);
+   return gpu;
+}
+
 void
 tsr_host_close(struct tsr_host_gpu *gpu)
 {

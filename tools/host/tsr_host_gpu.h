@@ -44,6 +44,7 @@ struct tsr_host_result {
 
 /* `name` is "rtl" or "model". On failure, says why on stderr and returns NULL. */
 struct tsr_host_gpu *tsr_host_open(const char *name);
+struct tsr_host_gpu *tsr_host_open_or_exit(const char *name);
 void tsr_host_close(struct tsr_host_gpu *gpu);
 
 uint32_t tsr_host_read(struct tsr_host_gpu *gpu, uint32_t offset);

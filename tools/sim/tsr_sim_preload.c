@@ -56,24 +56,14 @@ open_counters(const char *path)
    return counters;
 }
 
-static struct tsr_host_gpu *
-open_gpu(const char *name)
-{
-   struct tsr_host_gpu *gpu = tsr_host_open(name);
-
-   if (!gpu)
-      exit(EXIT_FAILURE);
-   return gpu;
-}
-
 /* Put off until first use, since shells and other helpers inherit this library too. */
 static void
 start(void)
 {
    const char *name = setting("TESSERA_SIM_GPU"), *path = setting("TESSERA_SIM_COUNTERS");
 
-   sim.gpu = open_gpu(name ? name : "rtl");
-   sim.twin = setting("TESSERA_SIM_COMPARE") ? open_gpu("model") : NULL;
+   sim.gpu = tsr_host_open_or_exit(name ? name : "rtl");
+   sim.twin = setting("TESSERA_SIM_COMPARE") ? tsr_host_open_or_exit("model") : NULL;
    sim.counters = path ? open_counters(path) : NULL;
    sim.defer = setting("TESSERA_SIM_DEFER");
    fstat(tsr_host_ram_fd(sim.gpu), &node);

@@ -66,7 +66,7 @@ relay() {
 
 boot() {
 	local mark=${job##*/} property sector root
-	# An instruction takes 32 ns, about as on the board, and idle time is skipped.
+	# An instruction takes 32 ns, half of what it does on the board, and idle time is skipped.
 	local machine=(-machine tessera-board -nodefaults -display none
 		-drive "if=sd,format=raw,cache=unsafe,file=$job/card")
 	for property in "${properties[@]}"; do
