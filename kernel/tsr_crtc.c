@@ -92,7 +92,7 @@ static void tsr_crtc_set_mode(struct tsr_device *tdev, const struct drm_display_
 	tsr_write(tdev, TSR_REG_DISPLAY_V_SYNC, tsr_sync_value(m->vsync_start, m->vsync_end));
 }
 
-/* A cursor move may have a request pending, which must not latch half of these. */
+/* A cursor update may have a request pending, which must not latch half of these. */
 static void tsr_crtc_commit_planes(struct tsr_device *tdev, u32 request)
 {
 	const struct tsr_planes *planes = &tdev->display.planes;
@@ -105,6 +105,8 @@ static void tsr_crtc_commit_planes(struct tsr_device *tdev, u32 request)
 			  planes->cursor_control);
 	tsr_write(tdev, TSR_REG_DISPLAY_PRIMARY, planes->primary);
 	tsr_write(tdev, TSR_REG_DISPLAY_STRIDE, planes->stride);
+	tsr_write(tdev, TSR_REG_DISPLAY_WINDOW_FIRST, planes->first);
+	tsr_write(tdev, TSR_REG_DISPLAY_WINDOW_LAST, planes->last);
 	tsr_write(tdev, TSR_REG_DISPLAY_CURSOR, planes->cursor);
 	tsr_write(tdev, TSR_REG_DISPLAY_CURSOR_POSITION, planes->position);
 	tsr_write(tdev, TSR_REG_DISPLAY_COMMIT, request);
@@ -124,12 +126,15 @@ static void tsr_crtc_finish_flip(struct tsr_device *tdev)
 	drm_crtc_vblank_put(&display->crtc);
 }
 
-void tsr_crtc_move_cursor(struct tsr_device *tdev, u32 position)
+/* A vblank between the two writes shows the new image in the old place, for a frame. */
+void tsr_crtc_update_cursor(struct tsr_device *tdev, u32 address, u32 position)
 {
 	struct tsr_display *display = &tdev->display;
 
 	spin_lock_irq(&tdev->drm.event_lock);
+	display->planes.cursor = address;
 	display->planes.position = position;
+	tsr_write(tdev, TSR_REG_DISPLAY_CURSOR, address);
 	tsr_write(tdev, TSR_REG_DISPLAY_CURSOR_POSITION, position);
 	tsr_write(tdev, TSR_REG_DISPLAY_COMMIT, TSR_DISPLAY_COMMIT_VBLANK_MASK);
 	spin_unlock_irq(&tdev->drm.event_lock);
@@ -206,9 +211,10 @@ static void tsr_crtc_report_crc(struct tsr_device *tdev)
 	bool due;
 	u32 crc;
 
-	/* The interrupt may be for a frame that ended just before the CRC was on. */
+	/* The frame that was under way when the CRC came on may lack the cursor's last update. */
 	spin_lock_irqsave(&tdev->drm.event_lock, flags);
-	due = display->crc_enabled && tsr_read(tdev, TSR_REG_DISPLAY_FRAMES) != display->crc_start;
+	due = display->crc_enabled &&
+	      tsr_read(tdev, TSR_REG_DISPLAY_FRAMES) - display->crc_start > 1;
 	spin_unlock_irqrestore(&tdev->drm.event_lock, flags);
 	if (!due)
 		return;

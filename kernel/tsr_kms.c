@@ -70,7 +70,7 @@ static int tsr_atomic_check(struct drm_device *drm, struct drm_atomic_state *sta
 {
 	int ret = drm_atomic_helper_check(drm, state);
 
-	/* A cursor update that changes the image waits, so that the old one stays mapped. */
+	/* Any other update of the cursor waits, so that its old image stays mapped. */
 	if (!state->async_update)
 		state->legacy_cursor_update = false;
 	return ret;
@@ -144,5 +144,8 @@ int tsr_kms_init(struct tsr_device *tdev)
 		return ret;
 
 	drm_mode_config_reset(drm);
+	if (!display->primary.state || !display->cursor.state || !display->crtc.state ||
+	    !display->connector.state)
+		return -ENOMEM;
 	return 0;
 }

@@ -29,6 +29,8 @@ struct tsr_framebuffer {
  * @primary_control: The primary plane's bits of DISPLAY_CONTROL.
  * @primary: DISPLAY_PRIMARY.
  * @stride: DISPLAY_STRIDE.
+ * @first: DISPLAY_WINDOW_FIRST.
+ * @last: DISPLAY_WINDOW_LAST.
  * @cursor_control: The cursor's bits of DISPLAY_CONTROL.
  * @cursor: DISPLAY_CURSOR.
  * @position: DISPLAY_CURSOR_POSITION.
@@ -37,9 +39,22 @@ struct tsr_planes {
 	u32 primary_control;
 	u32 primary;
 	u32 stride;
+	u32 first;
+	u32 last;
 	u32 cursor_control;
 	u32 cursor;
 	u32 position;
+};
+
+/**
+ * struct tsr_cursor_copy - Holds a cursor that the hardware does not read in place
+ * @bo: The buffer.
+ * @width: Of the image in it. The rest is zeros.
+ * @height: Likewise.
+ */
+struct tsr_cursor_copy {
+	struct tsr_kernel_bo *bo;
+	u32 width, height;
 };
 
 /**
@@ -48,8 +63,9 @@ struct tsr_planes {
  * @clocks: A bit for each pixel clock that the system has.
  * @primary: The primary plane.
  * @cursor: The cursor plane.
- * @cursor_copies: Take turns to hold a cursor that the hardware cannot read in place.
+ * @cursor_copies: They take turns.
  * @cursor_turn: Which was used last.
+ * @cursor_frame: The frame counter at that time.
  * @crtc: The CRTC.
  * @encoder: The encoder.
  * @connector: The connector.
@@ -67,8 +83,9 @@ struct tsr_display {
 
 	struct drm_plane primary;
 	struct drm_plane cursor;
-	struct tsr_kernel_bo *cursor_copies[2];
+	struct tsr_cursor_copy cursor_copies[2];
 	unsigned int cursor_turn;
+	u32 cursor_frame;
 	struct drm_crtc crtc;
 	struct drm_encoder encoder;
 	struct drm_connector connector;
@@ -94,13 +111,19 @@ int tsr_kms_find_clock(struct tsr_device *tdev, int khz);
 
 void tsr_fbdev_setup(struct tsr_device *tdev);
 
+extern const u64 tsr_modifiers[];
 int tsr_planes_init(struct tsr_device *tdev);
+int tsr_plane_check(struct drm_plane_state *new_state);
+u32 tsr_position(int x, int y);
+u32 tsr_fb_address(struct drm_framebuffer *fb);
+
+int tsr_cursor_init(struct tsr_device *tdev);
 
 int tsr_crtc_init(struct tsr_device *tdev);
 void tsr_crtc_start(struct tsr_device *tdev);
 enum drm_mode_status tsr_crtc_mode_valid(struct drm_crtc *crtc,
 					 const struct drm_display_mode *mode);
-void tsr_crtc_move_cursor(struct tsr_device *tdev, u32 position);
+void tsr_crtc_update_cursor(struct tsr_device *tdev, u32 address, u32 position);
 irqreturn_t tsr_crtc_irq(struct tsr_device *tdev);
 
 #endif

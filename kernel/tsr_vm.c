@@ -27,9 +27,6 @@
 /* Small offsets from a null pointer fault. */
 #define TSR_VM_START SZ_1M
 
-/* What the cursor needs. */
-#define TSR_VM_ALIGN SZ_16K
-
 int tsr_page_alloc(struct tsr_device *tdev, struct tsr_page *page)
 {
 	page->words = dma_alloc_noncoherent(tdev->drm.dev, TSR_PAGE_SIZE, &page->dma, DMA_TO_DEVICE,

@@ -2,12 +2,16 @@
 #ifndef __TSR_VM_H__
 #define __TSR_VM_H__
 
+#include <linux/sizes.h>
 #include <linux/xarray.h>
 
 #include <drm/drm_mm.h>
 
 struct tsr_bo;
 struct tsr_device;
+
+/* Of every mapping: what the cursor needs. */
+#define TSR_VM_ALIGN SZ_16K
 
 /**
  * struct tsr_page - A page that the CPU writes and the GPU reads

@@ -4,7 +4,7 @@
 # count are captured and replayed on the gateware. Each step is a file, so an
 # interrupted run resumes, and `bench` and `compare` share their replays.
 
-.PHONY: bench bench-board bench-check compare validate
+.PHONY: bench bench-check compare validate
 
 GPU ?= rtl
 SCENES ?= .
@@ -16,6 +16,7 @@ bench_frames := $(shell awk -F'\t' '!/^\#/ && $$1 != "name" && $$1 ~ /$(SCENES)/
 	tools/bench/scenes.tsv | sort -s -k1,1n | cut -d' ' -f2)
 bench_scenes := $(sort $(patsubst %/,%,$(dir $(bench_frames))))
 compared_frames := $(filter %/4,$(filter-out kmscube/%,$(bench_frames)))
+scene_title = $(shell awk -F'\t' '$$1 == "$1" { print $$4 }' tools/bench/scenes.tsv)
 need_scenes = $(if $1,,$(error SCENES='$(SCENES)' picks nothing from tools/bench/scenes.tsv))
 
 replays_rtl := build/bench/rtl-$(bench_mhz)mhz
@@ -84,29 +85,9 @@ bench: | python ## Measure kmscube and glmark2 on the RTL; SCENES=REGEX picks so
 	$(Q)python3 tools/bench/report_limits.py --mhz $(bench_mhz) --replays $(replays_rtl) \
 		--limits build/bench/limits --output build/bench $(bench_scenes)
 
-export OWN_CLOCK_SCENES := build-vbo bump-normals conditionals-none function-low loop-flat
+own_clock_scenes := build-vbo bump-normals conditionals-none function-low loop-flat
 bench-check: bench vm-rtl ## Hold glmark2's own frame times on five light scenes to the benchmark's
-	$(Q)tests/glmark2/own-clock
-
-# The same behind the boards' CPU. tests/soc/linux measures its clocks for each instruction.
-board_scenes := $(filter-out kmscube,$(bench_scenes))
-clocks_per_instruction := 5.4
-
-build/bench/instructions/%.txt: tools/bench/scenes.tsv build/bench/mesa.sum $(wildcard kernel/*.[ch]) \
-		boards/linux/config | build/ecpix5/sdcard.img vm-board-model
-	$(call say,COUNT)
-	@mkdir -p $(@D)
-	$(Q)tools/tessera-vm --no-build --board ecpix5 --gpu model --instructions $@.new -- \
-		env MESA_SHADER_CACHE_DISABLE=true glmark2-es2-drm --benchmark \
-		"$$(awk -F'\t' '$$1 == "$*" { print $$4 }' $<):duration=1000:nframes=16" >$(@:.txt=.log)
-	@mv $@.new $@
-
-bench-board: $(bench_frames:%=$(replays_rtl)/%.tsv) $(board_scenes:%=build/bench/instructions/%.txt)
-bench-board: | python ## Predict glmark2's frame rates behind the boards' CPU; SCENES=REGEX picks some
-	$(call need_scenes,$(board_scenes))
-	$(Q)python3 tools/bench/report_board.py --gpu-mhz $(bench_mhz) --cpu-mhz $(SOC_MHZ) \
-		--clocks-per-instruction $(clocks_per_instruction) --replays $(replays_rtl) \
-		--instructions build/bench/instructions --output build/bench/board.tsv $(board_scenes)
+	$(Q)tests/glmark2/own-clock $(foreach name,$(own_clock_scenes),$(name) '$(call scene_title,$(name))')
 
 ifeq ($(filter $(GPU),rtl model),)
 compare validate:

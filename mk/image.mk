@@ -18,7 +18,7 @@ $(CROSS_PACKAGES): cross-%:
 cross-musl: cross-linux cross-llvm
 cross-busybox cross-libcxx cross-libdrm cross-libjpeg cross-zlib: cross-musl
 cross-libpng: cross-zlib
-cross-mesa: cross-libcxx cross-libdrm cross-zlib gen
+cross-mesa cross-softpipe: cross-libcxx cross-libdrm cross-zlib gen
 cross-kmscube: cross-mesa cross-libpng
 cross-glmark2: cross-mesa cross-libpng cross-libjpeg
 

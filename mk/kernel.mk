@@ -6,18 +6,32 @@ build/tests/kernel: LDLIBS += -ldrm -lz
 build/tests/kernel: $(call objects,$(wildcard tests/kernel/*.c))
 	$(LINK)
 
-TESTS += tests/kernel/vm tests/kernel/isolation tests/kernel/sim
+TESTS += tests/kernel/vm tests/kernel/rtl tests/kernel/sim
 tests/kernel/vm: build/tests/kernel qemu module build/lib/libtessera-model.so build/bin/tessera-decode
-tests/kernel/isolation: build/tests/kernel qemu module build/lib/libtessera-rtl.so
+tests/kernel/rtl: build/tests/kernel qemu module build/lib/libtessera-rtl.so
 tests/kernel/sim: build/tests/kernel build/lib/libtessera-sim.so build/lib/libtessera-model.so
 
 GPU ?= rtl
 
-.PHONY: igt fuzz
+ifneq ($(filter-out debug,$(KERNEL)),)
+$(error KERNEL must be debug or empty, not '$(KERNEL)')
+endif
+KERNEL_MODULE := $(if $(KERNEL),module-debug,module)
+KERNEL_FLAGS := $(if $(KERNEL),--debug-kernel)
 
-igt: qemu module build/lib/libtessera-model.so build/lib/libtessera-rtl.so ## Run IGT in the virtual PC; SUBTESTS=REGEX picks from the whole list
+.PHONY: igt fuzz test-debug-kernel
+
+igt: qemu $(KERNEL_MODULE) build/lib/libtessera-model.so build/lib/libtessera-rtl.so ## Run IGT in the virtual PC; SUBTESTS=REGEX and KERNEL=debug vary it
 	$(Q)scripts/install-igt
-	$(Q)tests/igt/run '$(SUBTESTS)'
+	$(Q)tests/igt/run '$(SUBTESTS)' $(KERNEL_FLAGS)
 
-fuzz: build/tests/kernel qemu module build/lib/libtessera-$(GPU).so ## Fuzz the kernel driver; SEED=, ROUNDS= and GPU=model vary it
-	$(Q)tools/tessera-vm --no-build --gpu $(GPU) -- build/tests/kernel fuzz
+fuzz: build/tests/kernel qemu $(KERNEL_MODULE) build/lib/libtessera-$(GPU).so ## Fuzz the kernel driver; SEED=, ROUNDS= or MINUTES=, GPU=model and KERNEL=debug vary it
+ifdef MINUTES
+	$(Q)tests/kernel/soak '$(MINUTES)' --no-build --gpu $(GPU) $(KERNEL_FLAGS)
+else
+	$(Q)tools/tessera-vm --no-build --gpu $(GPU) $(KERNEL_FLAGS) -- build/tests/kernel fuzz
+endif
+
+test-debug-kernel: tests/kernel/vm vm-model vm-rtl module-debug ## Test the driver under KASAN, lockdep and kmemleak, with failing allocations and sleep
+	@VM_FLAGS=--debug-kernel TEST_LOGS=build/test-logs/debug-kernel TEST_TIMEOUT=3600 \
+		tests/run $(addprefix tests/kernel/,debug vm rtl)

@@ -3,7 +3,7 @@
 # What is built from, or laid over, third-party source. The scripts know what is
 # out of date, so these targets always run them.
 
-.PHONY: setup python yosys linux qemu mesa module
+.PHONY: setup python yosys linux linux-debug qemu mesa module module-debug
 
 ALL += mesa module qemu
 TESTS += tests/setup/errors tests/setup/fresh
@@ -19,6 +19,9 @@ yosys: python
 linux:
 	$(Q)scripts/build-linux
 
+linux-debug:
+	$(Q)scripts/build-linux debug
+
 qemu: gen
 	$(Q)scripts/build-qemu
 
@@ -27,3 +30,6 @@ mesa: gen ## Build Mesa with our driver in build/mesa; MESA_TARGET= names ninja 
 
 module: gen linux ## Build build/kernel/tessera.ko; KBUILD='C=2 W=1' adds arguments
 	$(Q)scripts/build-module $(KBUILD)
+
+module-debug: gen linux-debug
+	$(Q)scripts/build-module debug $(KBUILD)

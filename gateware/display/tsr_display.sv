@@ -87,7 +87,7 @@ module tsr_display
 
   tsr_display_fetch u_fetch (
       .clk_i, .rst_i,
-      .frame_i(frame_q), .root_i(root), .last_x_i(h.last_visible), .last_y_i(v.last_visible),
+      .frame_i(frame_q), .root_i(root), .last_y_i(v.last_visible),
       .planes_i(planes), .latch_i(latch_o), .pause_i(pause), .between_lines_o(between_lines),
       .fault_o(fault),
       .ar_valid_o(axi_arvalid_o), .ar_ready_i(axi_arready_i), .ar_o(ar),

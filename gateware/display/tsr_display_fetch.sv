@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 //
 // Reads a frame into the queue. Each line is the cursor's row, if it has one,
-// and then the beats that hold the primary plane's pixels.
+// and then the beats that hold the primary plane's pixels, if it has any.
 //
 // It runs as far ahead of the beam as the queue allows, which is what hides the
 // page walks: it keeps one entry of each level, and reads the next behind the
@@ -22,7 +22,6 @@ module tsr_display_fetch
 
     input  logic            frame_i,
     input  logic [31:12]    root_i,
-    input  display_coord_t  last_x_i,
     input  display_coord_t  last_y_i,
     /* verilator lint_off UNUSEDSIGNAL */
     input  display_planes_t planes_i,
@@ -56,13 +55,13 @@ module tsr_display_fetch
   } state_e;
 
   state_e state_q;
-  display_coord_t y_q;
+  display_coord_t y_q, last_column;
   display_overlap_t cursor_row;
   logic [26:3] row_offset_q;
   logic [31:3] addr_q;
   logic [10:0] span_q, left_q, rest;  // beats, less one
   logic [3:0] in_flight_q;
-  logic is_cursor_q;
+  logic is_cursor_q, has_primary_q;
 
   logic [31:22] table_tag_q;
   logic [21:12] page_tag_q;
@@ -75,9 +74,10 @@ module tsr_display_fetch
   logic [12:1] last_byte;
   /* verilator lint_on UNUSEDSIGNAL */
 
-  assign cursor_row = display_overlap(y_q, planes_i.cursor_y);
-  assign last_byte  = (planes_i.rgb565 ? {1'b0, last_x_i} : {last_x_i, 1'b0}) +
-                      12'({planes_i.address[2], planes_i.address[1] && planes_i.rgb565});
+  assign cursor_row  = display_overlap(y_q, planes_i.cursor_y);
+  assign last_column = planes_i.columns.last - planes_i.columns.first;
+  assign last_byte   = (planes_i.rgb565 ? {1'b0, last_column} : {last_column, 1'b0}) +
+                       12'({planes_i.address[2], planes_i.address[1] && planes_i.rgb565});
 
   assign table_hit = table_valid_q && table_tag_q == addr_q[31:22];
   assign page_hit  = table_hit && page_valid_q && page_tag_q == addr_q[21:12];
@@ -102,8 +102,9 @@ module tsr_display_fetch
   assign between_lines_o = state_q inside {Idle, Line, Done, Faulted} && in_flight_q == '0;
 
   always_ff @(posedge clk_i) begin
-    in_flight_q <= in_flight_q + 4'(ask) - 4'(r_valid_i && r_i.last);
-    span_q      <= 11'(last_byte[12:3]);
+    in_flight_q   <= in_flight_q + 4'(ask) - 4'(r_valid_i && r_i.last);
+    span_q        <= 11'(last_byte[12:3]);
+    has_primary_q <= planes_i.primary && display_covers(planes_i.rows, y_q);
 
     if (ar_ready_i) ar_valid_o <= 1'b0;
     if (ask) ar_valid_o <= 1'b1;
@@ -119,8 +120,8 @@ module tsr_display_fetch
         if (in_flight_q == '0) state_q <= Line;
       end
       Line: begin
-        addr_q      <= {planes_i.cursor_address, cursor_row.index, 5'b0};
-        left_q      <= 11'd31;
+        addr_q      <= {planes_i.cursor_address + 18'(cursor_row.index[6:5]), cursor_row.index[4:0], 6'b0};
+        left_q      <= 11'd63;
         is_cursor_q <= 1'b1;
         if (!pause_i) state_q <= planes_i.cursor && cursor_row.hit ? Ask : Primary;
       end
@@ -128,7 +129,7 @@ module tsr_display_fetch
         addr_q      <= planes_i.address[31:3] + 29'(row_offset_q);
         left_q      <= span_q;
         is_cursor_q <= 1'b0;
-        state_q     <= planes_i.primary ? Ask : NextLine;
+        state_q     <= has_primary_q ? Ask : NextLine;
       end
       Ask: if (ask) state_q <= page_hit ? Asked : table_hit ? WalkLeaf : WalkRoot;
       Asked: begin
@@ -145,9 +146,9 @@ module tsr_display_fetch
         if (entry_valid) state_q <= Ask;
       end
       NextLine: begin
-        y_q          <= y_q + 1'b1;
-        row_offset_q <= row_offset_q + 24'(planes_i.stride);
-        state_q      <= y_q == last_y_i ? Done : Line;
+        y_q     <= y_q + 1'b1;
+        state_q <= y_q == last_y_i ? Done : Line;
+        if (has_primary_q) row_offset_q <= row_offset_q + 24'(planes_i.stride);
       end
       default: ;
     endcase

@@ -37,7 +37,7 @@ module tsr_display_registers
   logic [11:0] offset;
   logic [3:0] irq_status_q, irq_enable_q, irq_clear, irq_set;  // the bits of display_irq_t
   logic [31:0] frames_q, crc_q;
-  logic enable_q, crc_enable_q, at_vblank_q, at_once_q, latch_all, latch_address, write;
+  logic enable_q, window_q, crc_enable_q, at_vblank_q, at_once_q, latch_all, latch_address, write;
   display_planes_t next_q;
 
   // The written word, as each register would take it.
@@ -74,6 +74,7 @@ module tsr_display_registers
       planes_o    <= next_q;
       running_o   <= enable_q;
       at_vblank_q <= 1'b0;
+      if (!window_q) {planes_o.columns, planes_o.rows} <= {11'd0, h_o.last_visible, 11'd0, v_o.last_visible};
     end
     if (latch_address) begin
       planes_o.address[31:3] <= next_q.address[31:3];
@@ -106,13 +107,15 @@ module tsr_display_registers
         RegDisplayHSync: {h_o.sync_before, h_o.sync_last} <= {sync.previous, sync.last};
         RegDisplayVSync: {v_o.sync_before, v_o.sync_last} <= {sync.previous, sync.last};
         RegDisplayControl: begin
-          enable_q <= control.enable;
+          {enable_q, window_q} <= {control.enable, control.window};
           {next_q.primary, next_q.rgb565, next_q.cursor} <= {control.primary, control.rgb565, control.cursor};
         end
         RegDisplayPrimary: next_q.address <= reg_wdata_i[31:1];
         RegDisplayStride: next_q.stride <= reg_wdata_i[15:3];
         RegDisplayCursor: next_q.cursor_address <= reg_wdata_i[31:14];
         RegDisplayCursorPosition: {next_q.cursor_x, next_q.cursor_y} <= {position.x, position.y};
+        RegDisplayWindowFirst: {next_q.columns.first, next_q.rows.first} <= {position.x, position.y};
+        RegDisplayWindowLast: {next_q.columns.last, next_q.rows.last} <= {position.x, position.y};
         default: ;
       endcase
     end

@@ -36,25 +36,27 @@ module tsr_display_unpack
   display_overlap_t column;
   display_beam_t beam_q;
   logic [2:1] place_q, next_place;  // of the next pixel in its beat
-  logic [5:0] load_q, store_q;
+  logic [6:0] load_q, store_q;
   logic [31:0] word_q, cursor;
   logic [15:0] half;
-  logic line_start_q, row_hit_q, loading_q, storing_q, show_primary, upper_q, primary_q, cursor_q;
+  logic line_start_q, row_hit_q, loading_q, storing_q, upper_q, primary_q, cursor_q;
+  logic has_primary_q, show_primary;
 
   assign row          = display_overlap(y_i, planes_i.cursor_y);
   assign column       = display_overlap(x_i, planes_i.cursor_x);
-  assign show_primary = beam_i.de && planes_i.primary;
+  assign show_primary = beam_i.de && has_primary_q && display_covers(planes_i.columns, x_i);
   assign next_place   = place_q + (planes_i.rgb565 ? 2'd1 : 2'd2);
-  assign beat_ready_o = loading_q ? load_q[0] : show_primary && (next_place == '0 || line_end_i);
+  assign beat_ready_o = loading_q ? load_q[0] : show_primary && (next_place == '0 || x_i == planes_i.columns.last);
   assign half         = upper_q ? word_q[31:16] : word_q[15:0];
 
   always_ff @(posedge clk_i) begin
-    line_start_q <= line_end_i;
+    line_start_q  <= line_end_i;
+    has_primary_q <= planes_i.primary && display_covers(planes_i.rows, y_i);
     if (line_start_q) {row_hit_q, loading_q} <= {2{line_visible_i && planes_i.cursor && row.hit}};
     else if (load_q == '1) loading_q <= 1'b0;
 
     load_q  <= loading_q ? load_q + 1'b1 : '0;
-    place_q <= beam_i.de ? next_place : {planes_i.address[2], planes_i.address[1] && planes_i.rgb565};
+    place_q <= show_primary ? next_place : {planes_i.address[2], planes_i.address[1] && planes_i.rgb565};
 
     if ((loading_q || show_primary) && !beat_valid_i) starved_o <= 1'b1;
     if (beam_i.vsync || rst_i) starved_o <= 1'b0;
@@ -77,7 +79,7 @@ module tsr_display_unpack
     else primary_o <= {half[15:11], half[15:13], half[10:5], half[10:9], half[4:0], half[4:2]};
   end
 
-  tsr_ram #(.Width(32), .Depth(64)) u_cursor (
+  tsr_ram #(.Width(32), .Depth(128)) u_cursor (
       .clk_i,
       .we_i   (storing_q),
       .waddr_i(store_q),

@@ -8,12 +8,16 @@
 patches+=("$top"/image/patches/mesa/*.patch)
 inputs=("$top"/mesa/{compiler,gallium} "$top"/build/gen/*.h "$top/kernel/include/uapi")
 
-build() {
-	lay_over "$src"
-
+# with_driver NAME OPTION...
+with_driver() {
 	# RV32 has only the system calls that take a 64-bit time.
 	with_meson -Db_ndebug=true -Dc_args=-DSYS_futex=SYS_futex_time64 -Dauto_features=disabled \
-		-Dgallium-drivers=tessera -Dvulkan-drivers= -Dplatforms= -Dvideo-codecs= -Dglx=disabled \
+		-Dgallium-drivers="$1" -Dvulkan-drivers= -Dplatforms= -Dvideo-codecs= -Dglx=disabled \
 		-Degl=enabled -Dgbm=enabled -Dopengl=true -Dgles2=enabled -Dshared-glapi=enabled \
-		-Dshader-cache=enabled -Dzlib=enabled
+		-Dshader-cache=enabled -Dzlib=enabled "${@:2}"
+}
+
+build() {
+	lay_over "$src"
+	with_driver tessera
 }

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: MIT
 """Usage: compare.py TABLE DIR
 
-Joins igt_runner's results for the model and the RTL into DIR/results.json, and holds
-each subtest that was asked for to the table. One with no result there must pass or skip.
+DIR has lists of subtests, and beside each the folder in which igt_runner ran it. This joins
+their results into DIR/results.json, and holds each subtest to the table.
 """
 
 import json
@@ -14,21 +14,19 @@ from typing import Any
 
 def read_table(path: Path) -> dict[str, str]:
     rows = (line.split("\t") for line in path.read_text().splitlines() if line.startswith("igt@"))
-    return {row[0]: row[2] for row in rows}
+    return {row[0]: row[4] for row in rows}
 
 
 def join(folder: Path) -> tuple[list[str], dict[str, Any]]:
     """Returns the subtests that were asked for, and the results."""
     names: list[str] = []
-    joined: dict[str, Any] = {}
-    for gpu in ("model", "rtl"):
-        asked = (folder / f"{gpu}.txt").read_text().split()
-        if not asked:
-            continue
-        names += asked
-        part = json.loads((folder / gpu / "results.json").read_text())
-        joined = joined or part
-        joined["tests"] |= part["tests"]
+    joined: dict[str, Any] = {"tests": {}}
+    for asked in sorted(folder.glob("*.txt")):
+        names += asked.read_text().split()
+        results = asked.with_suffix("") / "results.json"
+        if results.exists():
+            part = json.loads(results.read_text())
+            joined = part | {"tests": joined["tests"] | part["tests"]}
     # The runner's own sums are those of one part.
     for key in ("totals", "runtimes"):
         joined.pop(key, None)
@@ -45,12 +43,12 @@ def main() -> int:
     for name in names:
         result = results["tests"].get(name, {}).get("result", "notrun")
         counts[result] += 1
-        if result not in (("pass", "skip") if expected[name] == "-" else (expected[name],)):
+        if result != expected[name]:
             print(f"{name}: {result}, expected {expected[name]}")
             surprises += 1
 
-    summary = ", ".join(f"{count} {result}" for result, count in counts.most_common())
-    print(f"{summary}; {surprises} unexpected. See {folder}/results.json")
+    summary = "".join(f"{count} {result}, " for result, count in counts.most_common())
+    print(f"{summary}{surprises} unexpected. See {folder}/results.json")
     return 1 if surprises else 0
 
 

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
  * A seeded fuzzer of ioctls, command streams and shaders, beside a client whose
- * frames are checked. SEED picks the run and ROUNDS its length.
+ * frames are checked. SEED picks the run and ROUNDS its length. With UNTIL, it goes
+ * on until there is a file of that name, since the guest's clock may be simulated.
  *
  * Wholly random bytes would all stop at the first check, so each input is a good
  * one with a few things changed, and the run fails unless its jobs both succeed and
@@ -253,24 +254,27 @@ void
 test_fuzz(void)
 {
    const unsigned seed = setting("SEED", 1), rounds = setting("ROUNDS", 200);
+   const char *until = getenv("UNTIL");
    const struct usage before = settled_usage();
+   unsigned round = 0;
 
    srandom(seed);
    set_limits(STALL_LIMIT, JOB_LIMIT);
 
    struct client *client = client_start(seed);
 
-   for (unsigned round = 0; round < rounds; round += ROUNDS_PER_FILE) {
+   for (; until ? access(until, F_OK) : round < rounds; round += ROUNDS_PER_FILE) {
       fuzz_file(ROUNDS_PER_FILE);
       client_await_frame(client);
    }
 
    const unsigned frames = client_stop(client);
 
-   printf("seed %u: %u calls taken and %u refused; %u jobs succeeded, %u faulted, %u were "
-          "malformed and %u hung; %u frames were checked\n",
-          seed, calls_taken, calls_refused, endings[0], endings[EFAULT], endings[EINVAL],
-          endings[ETIMEDOUT], frames);
+   printf(
+      "seed %u, %u rounds: %u calls taken and %u refused; %u jobs succeeded, %u faulted, %u were "
+      "malformed and %u hung; %u frames were checked\n",
+      seed, round, calls_taken, calls_refused, endings[0], endings[EFAULT], endings[EINVAL],
+      endings[ETIMEDOUT], frames);
    check(calls_taken && calls_refused && endings[0] && endings[EFAULT] && endings[EINVAL] &&
             endings[ETIMEDOUT],
          "fuzz: calls and jobs end in every way");

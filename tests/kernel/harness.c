@@ -5,7 +5,9 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <linux/udmabuf.h>
 #include <stdio.h>
+#include <sys/ioctl.h>
 #include <time.h>
 
 static bool failed;
@@ -131,6 +133,21 @@ bo_read(const struct bo *bo)
    return bo->words;
 }
 
+int
+foreign_buffer(size_t size, int *memfd)
+{
+   const int maker = open("/dev/udmabuf", O_RDWR | O_CLOEXEC);
+
+   *memfd = memfd_create("foreign", MFD_ALLOW_SEALING);
+   MUST(!ftruncate(*memfd, (off_t)size) && !fcntl(*memfd, F_ADD_SEALS, F_SEAL_SHRINK));
+   const int dmabuf =
+      ioctl(maker, UDMABUF_CREATE, &(struct udmabuf_create){.memfd = *memfd, .size = size});
+
+   MUST(dmabuf >= 0);
+   close(maker);
+   return dmabuf;
+}
+
 static struct bo
 dispatch(int fd, uint64_t **code)
 {
@@ -226,11 +243,12 @@ main(int argc, char **argv)
       const char *name;
       void (*run)(void);
    } groups[] = {
-      {"ioctls", test_ioctls},     {"jobs", test_jobs},         {"sharing", test_sharing},
-      {"recovery", test_recovery}, {"kms", test_kms},           {"unbind", test_unbind},
-      {"fbdev", test_fbdev},       {"accounts", test_accounts}, {"isolation", test_isolation},
-      {"crowd", test_crowd},       {"fuzz", test_fuzz},         {"dump", test_dump},
-      {"cache", test_cache},
+      {"ioctls", test_ioctls},       {"jobs", test_jobs},     {"sharing", test_sharing},
+      {"recovery", test_recovery},   {"kms", test_kms},       {"unbind", test_unbind},
+      {"abandon", test_abandon},     {"fbdev", test_fbdev},   {"accounts", test_accounts},
+      {"isolation", test_isolation}, {"crowd", test_crowd},   {"fuzz", test_fuzz},
+      {"dump", test_dump},           {"cache", test_cache},   {"sleep", test_sleep},
+      {"trace", test_trace},         {"unwind", test_unwind}, {"probe", test_probe},
    };
 
    setlinebuf(stdout);

@@ -49,6 +49,9 @@ int bo_wait(const struct bo *bo, uint32_t flags, int64_t ns);
 /* Waits for its writers, as the CPU must before it reads. */
 const uint32_t *bo_read(const struct bo *bo);
 
+/* Returns a dma-buf of another device's, and the file of its pages. */
+int foreign_buffer(size_t size, int *memfd);
+
 /* One dispatch, with its commands and its code in one buffer. */
 #define JOB_CODE_OFFSET 64
 #define JOB_THREADS     16
@@ -71,6 +74,7 @@ void test_sharing(void);
 void test_recovery(void);
 void test_kms(void);
 void test_unbind(void);
+void test_abandon(void);
 void test_fbdev(void);
 void test_accounts(void);
 void test_isolation(void);
@@ -78,3 +82,7 @@ void test_crowd(void);
 void test_fuzz(void);
 void test_dump(void);
 void test_cache(void);
+void test_sleep(void);
+void test_trace(void);
+void test_unwind(void);
+void test_probe(void);

@@ -31,7 +31,7 @@ struct scene {
 };
 
 static int fd;
-static uint32_t crtc, connector, primary_plane;
+static uint32_t crtc, connector, primary_plane, cursor_plane;
 static drmModeModeInfo mode;
 static struct image images[8];
 static unsigned image_count;
@@ -89,10 +89,11 @@ expected_crc(const struct scene *scene)
    for (int y = 0; y < mode.vdisplay; y++) {
       for (int x = 0; x < mode.hdisplay; x++) {
          unsigned u = x - scene->cursor_x, v = y - scene->cursor_y;
+         unsigned s = x + scene->pan_x, t = y + scene->pan_y;
          uint8_t under[4] = {0}, over[4] = {0};
 
-         if (scene->primary)
-            read_pixel(scene->primary, x + scene->pan_x, y + scene->pan_y, under);
+         if (scene->primary && s < scene->primary->width && t < scene->primary->height)
+            read_pixel(scene->primary, s, t, under);
          if (scene->cursor && u < scene->cursor->width && v < scene->cursor->height)
             read_pixel(scene->cursor, u, v, over);
          for (int i = 0; i < 3; i++) {
@@ -187,6 +188,7 @@ open_pipeline(void)
    crtc = resources->crtcs[0];
    connector = resources->connectors[0];
    primary_plane = planes->planes[0];
+   cursor_plane = planes->planes[1];
 
    drmModeConnector *output = drmModeGetConnector(fd, connector);
 
@@ -266,7 +268,8 @@ test_refusals(const struct image *good)
    check_equal(set_crtc(&scene, &timing), EINVAL, "mode: a pixel clock that is not offered");
    timing = mode, timing.htotal = 4000;
    check_equal(set_crtc(&scene, &timing), EINVAL, "mode: a line too long");
-   check_equal(-drmModeSetCursor(fd, crtc, good->handle, 65, 64), EINVAL, "cursor: too wide");
+   check_equal(-drmModeSetCursor(fd, crtc, good->handle, CURSOR + 1, CURSOR), EINVAL,
+               "cursor: too wide");
 }
 
 static void
@@ -338,11 +341,41 @@ move_cursor(int x, int y)
    next_vblank();
 }
 
+/* The legacy calls show a copy, but an atomic commit shows a whole cursor where it is. */
+static void
+test_cursor_in_place(struct scene *scene)
+{
+   drmModeAtomicReq *request = drmModeAtomicAlloc();
+
+   set_property(request, cursor_plane, "FB_ID", scene->cursor->fb);
+   MUST(!drmModeAtomicCommit(fd, request, 0, NULL));
+   drmModeAtomicFree(request);
+   memset(scene->cursor->bytes, 0x40, scene->cursor->size / 8);
+   check_screen(scene, "cursor: an atomic one is read in place");
+}
+
+static void
+test_cursor_changes(struct scene *scene, const struct image *other)
+{
+   const struct image *first = scene->cursor;
+   const uint32_t before = next_vblank();
+   const unsigned changes = 41;
+
+   for (unsigned i = 0; i < changes; i++) {
+      scene->cursor = i % 2 ? first : other;
+      MUST(!drmModeSetCursor(fd, crtc, scene->cursor->handle, scene->cursor->width,
+                             scene->cursor->height));
+   }
+   check(next_vblank() - before < changes, "cursor: a new image does not wait for a vblank");
+   check_screen(scene, "... and the last shows, though smaller than the hardware's");
+}
+
 static void
 test_cursor(const struct image *primary)
 {
    struct image cursor = random_image(CURSOR, CURSOR, DRM_FORMAT_ARGB8888);
-   struct scene scene = {.primary = primary, .cursor = &cursor, .cursor_x = -13, .cursor_y = -63};
+   struct scene scene = {
+      .primary = primary, .cursor = &cursor, .cursor_x = -13, .cursor_y = 1 - CURSOR};
 
    move_cursor(scene.cursor_x, scene.cursor_y);
    MUST(!drmModeSetCursor(fd, crtc, cursor.handle, CURSOR, CURSOR));
@@ -355,17 +388,36 @@ test_cursor(const struct image *primary)
    move_cursor(scene.cursor_x, scene.cursor_y);
    check_screen(&scene, "cursor: over the bottom right corner");
 
+   scene.cursor_x = scene.cursor_y = 100;
+   move_cursor(scene.cursor_x, scene.cursor_y);
+   test_cursor_in_place(&scene);
+
    struct image small = random_image(16, 21, DRM_FORMAT_ARGB8888);
 
-   scene.cursor = &small, scene.cursor_x = scene.cursor_y = 100;
-   MUST(!drmModeSetCursor(fd, crtc, small.handle, small.width, small.height));
-   move_cursor(scene.cursor_x, scene.cursor_y);
-   check_screen(&scene, "cursor: smaller than the hardware's");
+   test_cursor_changes(&scene, &small);
 
    scene.primary = NULL;
    MUST(!drmModeSetPlane(fd, primary_plane, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0));
    check_screen(&scene, "cursor: alone, on black");
    MUST(!drmModeSetCursor(fd, crtc, 0, 0, 0));
+}
+
+static void
+check_window(const struct image *image, int x, int y, const char *name)
+{
+   MUST(!drmModeSetPlane(fd, primary_plane, crtc, image->fb, 0, x, y, image->width, image->height,
+                         0, 0, image->width << 16, image->height << 16));
+   check_screen(&(struct scene){.primary = image, .pan_x = -x, .pan_y = -y}, name);
+}
+
+static void
+test_window(void)
+{
+   const struct image small = random_image(101, 37, DRM_FORMAT_RGB565);
+
+   check_window(&small, 33, 50, "the primary plane as a window");
+   check_window(&small, -7, -9, "... over the top left corner");
+   check_window(&small, mode.hdisplay - 1, mode.vdisplay - 2, "... and the bottom right");
 }
 
 /* A mapping would keep the file open, and with it the master's role. */
@@ -396,6 +448,7 @@ test_kms(void)
    test_flips(&a, &b, &narrow);
    test_fences(&a, &b);
    test_cursor(&a);
+   test_window();
 
    MUST(!drmModeSetCrtc(fd, crtc, 0, 0, 0, NULL, 0, NULL));
    scene = (struct scene){.primary = &packed, .pan_x = 3, .pan_y = 5};

@@ -81,6 +81,29 @@ test_unbind(void)
    check_equal(named_status(held), -ENODEV, "a fence outlives its device and all its files");
 }
 
+/* The model ends a job as soon as it has it, so this is for the RTL. */
+void
+test_abandon(void)
+{
+   const int fd = open_node(DRM_NODE_RENDER);
+   struct bo data = bo_create(fd, TSR_PAGE_SIZE, 0), job = store_job(fd, data.address, 1);
+   struct bo endless = endless_job(fd);
+   const int running = sync_file(fd, start_job(&endless, NULL));
+   const int behind = sync_file(fd, start_job(&job, &data));
+
+   usleep(1000);
+   MUST(!named_status(dup(running)) && driver_control("unbind"));
+   check_equal(named_status(running), -ENODEV, "unbinding ends the job that is running");
+   check_equal(named_status(behind), -ENODEV, "... and the one behind it in the ring");
+
+   MUST(driver_control("bind"));
+   check(renders() && !data.words[0], "... and neither runs once the device is bound again");
+   munmap(endless.words, endless.size);
+   munmap(job.words, job.size);
+   munmap(data.words, data.size);
+   close(fd);
+}
+
 /* The caller goes on to unload the module, which must be able to free pages that were mapped. */
 void
 test_fbdev(void)

@@ -2,9 +2,7 @@
 /* Fences, timelines and dma-bufs, which need the real driver. */
 
 #include <fcntl.h>
-#include <linux/udmabuf.h>
 #include <stdio.h>
-#include <sys/ioctl.h>
 
 #include "gate.h"
 #include "harness.h"
@@ -86,15 +84,12 @@ static void
 test_foreign_buffer(int fd)
 {
    const size_t size = (size_t)3 * TSR_PAGE_SIZE;
-   int memfd = memfd_create("foreign", MFD_ALLOW_SEALING), maker = open("/dev/udmabuf", O_RDWR);
    struct drm_tessera_bo_info info;
-
-   MUST(!ftruncate(memfd, (off_t)size) && !fcntl(memfd, F_ADD_SEALS, F_SEAL_SHRINK));
-   int dmabuf =
-      ioctl(maker, UDMABUF_CREATE, &(struct udmabuf_create){.memfd = memfd, .size = size});
+   int memfd;
+   const int dmabuf = foreign_buffer(size, &memfd);
    uint32_t *words = mmap(NULL, size, PROT_READ, MAP_SHARED, memfd, 0);
 
-   MUST(dmabuf >= 0 && words != MAP_FAILED);
+   MUST(words != MAP_FAILED);
    struct bo foreign = import(fd, dmabuf, &info);
    struct bo job = store_job(fd, foreign.address + 2 * TSR_PAGE_SIZE, 77);
 
@@ -104,7 +99,6 @@ test_foreign_buffer(int fd)
    check(!error && stored(words + TSR_PAGE_SIZE / 2, 77), "a job writes another device's buffer");
    bo_destroy(&job);
    munmap(words, size);
-   close(maker);
    close(memfd);
 }
 

@@ -92,6 +92,25 @@ driver_control(const char *action)
    return write_file(path, device);
 }
 
+pid_t
+interrupt_thread(void)
+{
+   char name[32];
+   pid_t thread = 0;
+   glob_t tasks;
+
+   snprintf(name, sizeof(name), "irq/%" PRId64 "-",
+            read_number("/sys/class/drm/renderD*/device/irq", ""));
+   MUST(!glob("/proc/[0-9]*/comm", 0, NULL, &tasks));
+   for (size_t i = 0; i < tasks.gl_pathc && !thread; i++) {
+      if (!strncmp(read_file(tasks.gl_pathv[i]), name, strlen(name)))
+         thread = (pid_t)strtol(tasks.gl_pathv[i] + strlen("/proc/"), NULL, 10);
+   }
+   globfree(&tasks);
+   MUST(thread);
+   return thread;
+}
+
 static struct usage
 read_usage(void)
 {

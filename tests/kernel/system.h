@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 #define DEBUGFS "/sys/kernel/debug/dri/[0-9]/"
 
@@ -20,6 +21,9 @@ void restore_limits(void);
 
 /* Writes the device's name to its driver's `bind` or `unbind`. Unbind it first. */
 bool driver_control(const char *action);
+
+/* The kernel's thread that handles the GPU's faults. */
+pid_t interrupt_thread(void);
 
 /* What the driver and shmem hold, once that has stopped changing. */
 struct usage {

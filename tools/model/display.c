@@ -18,7 +18,7 @@
 /* The double-buffered registers. */
 struct planes {
    struct tsr_display_control control;
-   struct tsr_display_position position;
+   struct tsr_display_position position, first, last;
    uint32_t primary, stride, cursor;
 };
 
@@ -102,14 +102,11 @@ blend(uint32_t under, uint32_t over)
 
 /* Returns how many pixels came before a fault. */
 static unsigned
-fetch_primary(const struct tsr_model_display *d, unsigned y, uint32_t *line, unsigned width)
+fetch_row(const struct tsr_model_display *d, unsigned row, uint32_t *line, unsigned width)
 {
    const struct planes *p = &d->shown;
-   uint32_t address = p->primary + y * p->stride;
+   uint32_t address = p->primary + row * p->stride;
    uint16_t packed[MAX_SIZE];
-
-   if (!p->control.primary)
-      return width;
 
    if (p->control.rgb565) {
       width = fetch(d, address & ~1u, packed, width * 2) / 2;
@@ -121,6 +118,25 @@ fetch_primary(const struct tsr_model_display *d, unsigned y, uint32_t *line, uns
          line[x] &= 0xffffff;
    }
    return width;
+}
+
+/* Likewise, for a line of the screen. */
+static unsigned
+fetch_primary(const struct tsr_model_display *d, unsigned y, uint32_t *line, unsigned width)
+{
+   const struct planes *p = &d->shown;
+
+   if (!p->control.primary)
+      return width;
+   if (!p->control.window)
+      return fetch_row(d, y, line, width);
+   if (y < p->first.y || y > p->last.y || p->first.x > p->last.x || p->last.x >= width)
+      return width;
+
+   const unsigned columns = p->last.x - p->first.x + 1;
+   const unsigned good = fetch_row(d, y - p->first.y, line + p->first.x, columns);
+
+   return good == columns ? width : p->first.x + good;
 }
 
 /* Fills in a black line. False after a fault. */
@@ -310,6 +326,12 @@ tsr_model_display_write(struct tsr_model_display *d, uint32_t offset, uint32_t v
       break;
    case TSR_REG_DISPLAY_CURSOR_POSITION:
       tsr_display_position_unpack(&value, &d->next.position);
+      break;
+   case TSR_REG_DISPLAY_WINDOW_FIRST:
+      tsr_display_position_unpack(&value, &d->next.first);
+      break;
+   case TSR_REG_DISPLAY_WINDOW_LAST:
+      tsr_display_position_unpack(&value, &d->next.last);
       break;
    default:
       break;

@@ -6,8 +6,9 @@
 
 qemu=$top/build/qemu/qemu-system-x86_64
 kernel=$top/build/third-party/linux/build/vmlinux
-module=$top/build/kernel/tessera.ko
-goal=("vm-$gpu")
+[[ -z $flavour ]] || kernel=$top/build/third-party/linux/build-debug/arch/x86/boot/bzImage
+module=$top/build/kernel$flavour/tessera.ko
+goal=("vm-$gpu" "module$flavour")
 needed=("$qemu" "$kernel" "$module")
 
 # The job inherits our environment, less what refers to the host's desktop.
@@ -28,7 +29,7 @@ write_job() {
 }
 
 boot() {
-	local cmdline machine
+	local cmdline machine root_options=''
 	touch "$job/stdout" "$job/stderr"
 	(write_job "$@") 3>&1 >"$job/command"
 	cp "$top/tools/vm/guest-init" "$job/init"
@@ -37,13 +38,24 @@ boot() {
 	cmdline+=" root=root rw rootfstype=9p rootflags=trans=virtio,cache=loose,msize=512000"
 	cmdline+=" drm_kms_helper.fbdev_emulation=0 rcupdate.rcu_cpu_stall_suppress=1"
 	cmdline+=" pty.legacy_count=0 ipv6.disable=1"
-	if [[ $gpu == rtl ]]; then
-		# An instruction takes a nanosecond, and idle time is skipped.
-		machine=(-icount 'shift=0,sleep=off' -rtc clock=vm)
+	if [[ $gpu == rtl || -n $mips ]]; then
+		# An instruction takes 2^shift of QEMU's nanoseconds, and idle time is skipped. For
+		# a faster CPU than that allows, the guest and the GPU count several of them as one.
+		local -A shifts=([125]=3 [250]=2 [500]=1)
+		local dilation=$((${mips:=1000} > 1000 ? mips / 1000 : 1))
+		machine=(-icount "shift=${shifts[$mips]:-0},sleep=off" -rtc clock=vm)
+		((dilation == 1)) || properties+=("dilation=$dilation")
 		# Calibrating the APIC timer would take seconds; the PIT needs no calibration.
-		cmdline+=" tsc_early_khz=1000000 noapictimer"
+		cmdline+=" tsc_early_khz=${dilation}000000 noapictimer"
 	else
 		machine=(-smp '2,sockets=2')
+	fi
+
+	# The checking kernel can sleep. It then resets a virtio device, and would lose its
+	# root, unless that is a PCI Express device which keeps its state.
+	if [[ -n $flavour ]]; then
+		machine+=(-device 'pcie-root-port,id=express,chassis=1')
+		root_options=,bus=express,x-pcie-pm-no-soft-reset=on
 	fi
 
 	# With a thread for each processor, QEMU 10.0 sometimes aborts in iotlb_to_section.
@@ -53,7 +65,7 @@ boot() {
 		-kernel "$kernel" -append "$cmdline $append init=/bin/busybox -- sh $job/init $job" \
 		-chardev "file,id=dmesg,path=${dmesg//,/,,}" -serial chardev:dmesg \
 		-fsdev local,id=root,path=/,security_model=none,multidevs=remap \
-		-device virtio-9p-pci,fsdev=root,mount_tag=root \
+		-device "virtio-9p-pci,fsdev=root,mount_tag=root$root_options" \
 		-device virtio-serial-pci,max_ports=3,ioeventfd=off \
 		-chardev "file,id=stdout,path=$job/stdout" -device virtserialport,chardev=stdout,nr=1 \
 		-chardev "file,id=stderr,path=$job/stderr" -device virtserialport,chardev=stderr,nr=2 \

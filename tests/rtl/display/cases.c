@@ -110,14 +110,21 @@ set_planes(uint32_t control)
    write_both(TSR_REG_DISPLAY_STRIDE, stride);
    write_both(TSR_REG_DISPLAY_CURSOR, BASE + tb_below(SPAN));
    write_both(TSR_REG_DISPLAY_CURSOR_POSITION,
-              pair(tb_below(mode.h.visible + 66), tb_below(mode.v.visible + 66)));
+              pair(tb_below(mode.h.visible + TSR_DISPLAY_CURSOR_SIZE + 2),
+                   tb_below(mode.v.visible + TSR_DISPLAY_CURSOR_SIZE + 2)));
+
+   const unsigned x = tb_below(mode.h.visible), y = tb_below(mode.v.visible);
+
+   write_both(TSR_REG_DISPLAY_WINDOW_FIRST, pair(x, y));
+   write_both(TSR_REG_DISPLAY_WINDOW_LAST,
+              pair(x + tb_below(mode.h.visible - x), y + tb_below(mode.v.visible - y)));
    return primary;
 }
 
 static uint32_t
 random_control(void)
 {
-   return (tb_random() & 15) | (tb_below(3) ? TSR_DISPLAY_CONTROL_PRIMARY_MASK : 0);
+   return (tb_random() & 31) | (tb_below(3) ? TSR_DISPLAY_CONTROL_PRIMARY_MASK : 0);
 }
 
 static uint32_t
@@ -165,7 +172,7 @@ same_registers(void)
 {
    bool same = bench.irq == tsr_model_display_irq(model);
 
-   for (uint32_t offset = TSR_REG_DISPLAY_CLOCKS; offset <= TSR_REG_DISPLAY_CURSOR_POSITION;
+   for (uint32_t offset = TSR_REG_DISPLAY_CLOCKS; offset <= TSR_REG_DISPLAY_WINDOW_LAST;
         offset += 4) {
       uint32_t got = bench_read(offset), wanted = tsr_model_display_read(model, offset);
 
@@ -338,7 +345,8 @@ test_async_flips(void)
 
       m.h = random_axis(128, TSR_DISPLAY_MIN_H_BLANK, 1);
       m.v = random_axis(60, 4, 4);
-      start(&m, random_control() | TSR_DISPLAY_CONTROL_PRIMARY_MASK);
+      start(&m, (random_control() & ~TSR_DISPLAY_CONTROL_WINDOW_MASK) |
+                   TSR_DISPLAY_CONTROL_PRIMARY_MASK);
       ok &= same_frame();
       memcpy(before, expected, sizeof(*before) * 128 * 60);
 

@@ -77,18 +77,24 @@ host_frame(void *data, const struct tsr_frame *frame)
    }
 }
 
+static int64_t
+gpu_clock(const TesseraGpu *s)
+{
+   return qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL) / s->dilation;
+}
+
 static void
 catch_up(void *data)
 {
    TesseraGpu *s = data;
-   int64_t now = MAX(qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL), s->gpu_time);
+   int64_t now = MAX(gpu_clock(s), s->gpu_time);
    uint64_t wait = s->ops->run(s->gpu, now - s->gpu_time);
 
    s->gpu_time = now;
    if (wait == TSR_DEVICE_IDLE)
       timer_del(s->timer);
    else
-      timer_mod(s->timer, now + MAX(wait, 1));
+      timer_mod(s->timer, (now + MAX(wait, 1)) * s->dilation);
 }
 
 /* A flip that follows no rendering, such as a move of the cursor, is not a frame. */
@@ -168,11 +174,44 @@ open_log(FILE **file, const char *path, Error **errp)
    return true;
 }
 
+static bool
+power_on(TesseraGpu *s)
+{
+   s->gpu = s->ops->create(&(struct tsr_host){
+      .data = s,
+      .page = host_page,
+      .irq = host_irq,
+      .frame = s->frames_dir ? host_frame : NULL,
+      .max_width = s->width,
+      .max_height = s->height,
+   });
+   s->gpu_time = gpu_clock(s);
+   s->busy_at_flip = 0;
+   return s->gpu;
+}
+
+void
+tessera_gpu_power_cycle(TesseraGpu *s)
+{
+   timer_del(s->timer);
+   s->ops->destroy(s->gpu);
+   qemu_irq_lower(s->irq);
+   if (!power_on(s)) {
+      error_report("%s could not make a GPU", s->library);
+      _exit(EXIT_FAILURE);
+   }
+}
+
 void
 tessera_gpu_realize(TesseraGpu *s, Object *owner, Error **errp)
 {
    if (!s->library) {
       error_setg(errp, "the library property is required");
+      return;
+   }
+
+   if (!s->dilation) {
+      error_setg(errp, "the dilation must be at least 1");
       return;
    }
 
@@ -187,20 +226,11 @@ tessera_gpu_realize(TesseraGpu *s, Object *owner, Error **errp)
        !open_log(&s->instructions, s->instructions_path, errp))
       return;
 
-   s->gpu = s->ops->create(&(struct tsr_host){
-      .data = s,
-      .page = host_page,
-      .irq = host_irq,
-      .frame = s->frames_dir ? host_frame : NULL,
-      .max_width = s->width,
-      .max_height = s->height,
-   });
-   if (!s->gpu) {
+   if (!power_on(s)) {
       error_setg(errp, "%s could not make a GPU", s->library);
       return;
    }
 
-   s->gpu_time = qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL);
    s->timer = timer_new_ns(QEMU_CLOCK_VIRTUAL, catch_up, s);
    s->exit.notify = tessera_exit;
    qemu_add_exit_notifier(&s->exit);

@@ -12,6 +12,7 @@ typedef struct TesseraGpu {
    char *cycles_path;
    char *instructions_path;
    uint32_t width, height;
+   uint32_t dilation; /* virtual nanoseconds in one of the GPU's, for a CPU above 1000 MIPS */
 
    /* The bus sets these before it realizes the GPU, and maps the registers after. */
    AddressSpace *dma;
@@ -22,7 +23,7 @@ typedef struct TesseraGpu {
    struct tsr_device *gpu;
    QEMUTimer *timer;
    Notifier exit;
-   int64_t gpu_time; /* how far the GPU has run, on the virtual clock */
+   int64_t gpu_time; /* how far the GPU has run, in its own time */
 
    unsigned frames;
    FILE *cycles, *instructions;
@@ -37,6 +38,10 @@ typedef struct TesseraGpu {
       DEFINE_PROP_STRING("cycles", type, gpu.cycles_path),                                         \
       DEFINE_PROP_STRING("instructions", type, gpu.instructions_path),                             \
       DEFINE_PROP_UINT32("width", type, gpu.width, 800),                                           \
-      DEFINE_PROP_UINT32("height", type, gpu.height, 600)
+      DEFINE_PROP_UINT32("height", type, gpu.height, 600),                                         \
+      DEFINE_PROP_UINT32("dilation", type, gpu.dilation, 1)
 
 void tessera_gpu_realize(TesseraGpu *s, Object *owner, Error **errp);
+
+/* The GPU forgets everything, as it does without power. */
+void tessera_gpu_power_cycle(TesseraGpu *s);
