@@ -24,6 +24,7 @@
  * @coherent: Whether the GPU's accesses snoop the CPU's caches.
  * @fences: Held by the binding and by each fence. Holds @drm.
  * @fences_gone: Lets @drm go.
+ * @dma: What is mapped on the bus.
  * @ring: The hardware's queue.
  * @sched: Feeds @ring.
  * @sched_wq: Runs all of the scheduler's work, one item at a time.
@@ -44,8 +45,9 @@ struct tsr_device {
 	struct kref fences;
 	struct work_struct fences_gone;
 
-	/** @vm_lock: Guards every address space, and each buffer's list of mappings. */
+	/** @vm_lock: Guards @dma, every address space, and each buffer's list of mappings. */
 	struct mutex vm_lock;
+	struct tsr_dma dma;
 	struct tsr_ring ring;
 
 	struct drm_gpu_scheduler sched;

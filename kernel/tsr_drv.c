@@ -19,7 +19,6 @@
 #include <drm/drm_drv.h>
 #include <drm/drm_file.h>
 #include <drm/drm_ioctl.h>
-#include <drm/drm_managed.h>
 #include <drm/drm_modeset_helper.h>
 #include <drm/drm_print.h>
 #include <drm/tessera_drm.h>
@@ -194,12 +193,7 @@ static int tsr_device_init(struct tsr_device *tdev)
 	if (ret)
 		return ret;
 
-	ret = dma_set_mask_and_coherent(dev, DMA_BIT_MASK(32));
-	if (ret)
-		return ret;
-	dma_set_max_seg_size(dev, UINT_MAX);
-
-	ret = drmm_mutex_init(&tdev->drm, &tdev->vm_lock);
+	ret = tsr_dma_init(tdev);
 	if (ret)
 		return ret;
 

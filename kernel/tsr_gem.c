@@ -12,6 +12,7 @@
 #include <linux/dma-mapping.h>
 #include <linux/pagemap.h>
 
+#include <drm/drm_drv.h>
 #include <drm/drm_file.h>
 #include <drm/drm_managed.h>
 #include <drm/drm_utils.h>
@@ -25,6 +26,15 @@
 
 /* What the GPU needs of a render target, so that it can draw to a dumb buffer. */
 #define TSR_DUMB_PITCH_ALIGN 64
+
+static void tsr_gem_free(struct drm_gem_object *obj)
+{
+	struct tsr_device *tdev = to_tsr_device(obj->dev);
+
+	scoped_guard(mutex, &tdev->vm_lock)
+		tsr_dma_unmap_bo(tdev, to_tsr_bo(obj));
+	drm_gem_shmem_object_free(obj);
+}
 
 static int tsr_gem_open(struct drm_gem_object *obj, struct drm_file *file)
 {
@@ -47,13 +57,15 @@ static void tsr_gem_close(struct drm_gem_object *obj, struct drm_file *file)
 void tsr_bo_invalidate(struct tsr_bo *bo)
 {
 	struct drm_gem_object *obj = &bo->base.base;
+	int idx;
 
-	if (obj->import_attach)
+	if (obj->import_attach || !drm_dev_enter(obj->dev, &idx))
 		return;
 
 	trace_tessera_bo_invalidate(obj->size);
 	atomic_inc(&to_tsr_device(obj->dev)->invalidations);
 	dma_sync_sgtable_for_cpu(obj->dev->dev, bo->base.sgt, DMA_BIDIRECTIONAL);
+	drm_dev_exit(idx);
 }
 
 /* Lets user space see what finished jobs wrote. @mapping says that it is mapping the buffer. */
@@ -85,7 +97,7 @@ static enum drm_gem_object_status tsr_gem_status(struct drm_gem_object *obj)
 }
 
 static const struct drm_gem_object_funcs tsr_gem_funcs = {
-	.free = drm_gem_shmem_object_free,
+	.free = tsr_gem_free,
 	.open = tsr_gem_open,
 	.close = tsr_gem_close,
 	.print_info = drm_gem_shmem_object_print_info,
@@ -108,6 +120,7 @@ struct drm_gem_object *tsr_gem_create_object(struct drm_device *drm, size_t size
 		return ERR_PTR(-ENOMEM);
 
 	INIT_LIST_HEAD(&bo->mappings);
+	INIT_LIST_HEAD(&bo->dma_link);
 	bo->base.base.funcs = &tsr_gem_funcs;
 	bo->base.map_wc = !to_tsr_device(drm)->coherent;
 	return &bo->base.base;
@@ -140,6 +153,7 @@ static struct tsr_mapping *tsr_bo_create(struct tsr_vm *vm, u64 size, u32 flags)
 	struct drm_gem_shmem_object *shmem;
 	struct tsr_mapping *mapping;
 	struct drm_gem_object *obj;
+	int ret;
 
 	if (!size || size > DRM_TESSERA_MAX_BO_SIZE || flags & ~TSR_BO_FLAGS)
 		return ERR_PTR(-EINVAL);
@@ -154,7 +168,8 @@ static struct tsr_mapping *tsr_bo_create(struct tsr_vm *vm, u64 size, u32 flags)
 		mapping_set_gfp_mask(obj->filp->f_mapping,
 				     GFP_USER | __GFP_DMA32 | __GFP_RETRY_MAYFAIL | __GFP_NOWARN);
 
-	mapping = tsr_vm_map(vm, to_tsr_bo(obj));
+	ret = tsr_dma_map_bo(vm->tdev, to_tsr_bo(obj));
+	mapping = ret ? ERR_PTR(ret) : tsr_vm_map(vm, to_tsr_bo(obj));
 	drm_gem_object_put(obj);
 	return mapping;
 }

@@ -16,6 +16,7 @@ struct tsr_vm;
  * @gpu_written: A job that writes it was submitted since the CPU's cache last
  *	let go of it. Guarded likewise.
  * @mappings: Its &struct tsr_mapping list. Guarded by &tsr_device.vm_lock.
+ * @dma_link: In &tsr_dma.buffers.
  */
 struct tsr_bo {
 	struct drm_gem_shmem_object base;
@@ -23,6 +24,7 @@ struct tsr_bo {
 	bool cpu_mapped;
 	bool gpu_written;
 	struct list_head mappings;
+	struct list_head dma_link;
 };
 
 /**

@@ -398,13 +398,6 @@ int tsr_ring_start(struct tsr_device *tdev)
 	return 0;
 }
 
-static void tsr_ring_fini(struct drm_device *drm, void *data)
-{
-	struct tsr_device *tdev = to_tsr_device(drm);
-
-	tsr_page_free(tdev, &tdev->ring.page);
-}
-
 int tsr_ring_init(struct tsr_device *tdev)
 {
 	struct tsr_ring *ring = &tdev->ring;
@@ -418,9 +411,7 @@ int tsr_ring_init(struct tsr_device *tdev)
 	if (ret)
 		return ret;
 
-	ret = tsr_page_alloc(tdev, &ring->page);
-	if (ret)
-		return ret;
-
-	return drmm_add_action_or_reset(&tdev->drm, tsr_ring_fini, NULL);
+	/* Unbinding frees it. */
+	guard(mutex)(&tdev->vm_lock);
+	return tsr_page_alloc(tdev, &ring->page);
 }

@@ -27,36 +27,13 @@
 /* Small offsets from a null pointer fault. */
 #define TSR_VM_START SZ_1M
 
-int tsr_page_alloc(struct tsr_device *tdev, struct tsr_page *page)
-{
-	page->words = dma_alloc_noncoherent(tdev->drm.dev, TSR_PAGE_SIZE, &page->dma, DMA_TO_DEVICE,
-					    GFP_KERNEL);
-	if (!page->words)
-		return -ENOMEM;
-
-	atomic_inc(&tdev->usage.pages);
-	memset(page->words, 0, TSR_PAGE_SIZE);
-	tsr_page_publish(tdev, page, 0, TSR_PAGE_SIZE / sizeof(*page->words));
-	return 0;
-}
-
-void tsr_page_free(struct tsr_device *tdev, struct tsr_page *page)
-{
-	atomic_dec(&tdev->usage.pages);
-	dma_free_noncoherent(tdev->drm.dev, TSR_PAGE_SIZE, page->words, page->dma, DMA_TO_DEVICE);
-}
-
-/* Lets the GPU see what the CPU wrote to a range of words. */
-void tsr_page_publish(struct tsr_device *tdev, struct tsr_page *page, u32 first, u32 count)
-{
-	dma_sync_single_range_for_device(tdev->drm.dev, page->dma, first * sizeof(*page->words),
-					 count * sizeof(*page->words), DMA_TO_DEVICE);
-}
-
 int tsr_vm_init(struct tsr_vm *vm, struct tsr_device *tdev)
 {
-	int ret = tsr_page_alloc(tdev, &vm->root);
+	int ret;
 
+	guard(mutex)(&tdev->vm_lock);
+
+	ret = tsr_page_alloc(tdev, &vm->root);
 	if (ret)
 		return ret;
 
@@ -70,6 +47,8 @@ void tsr_vm_fini(struct tsr_vm *vm)
 {
 	struct tsr_page *table;
 	unsigned long i;
+
+	guard(mutex)(&vm->tdev->vm_lock);
 
 	xa_for_each(&vm->tables, i, table) {
 		tsr_page_free(vm->tdev, table);
@@ -216,14 +195,13 @@ struct tsr_mapping *tsr_vm_find(struct tsr_vm *vm, struct tsr_bo *bo)
  */
 struct tsr_mapping *tsr_vm_map(struct tsr_vm *vm, struct tsr_bo *bo)
 {
-	struct sg_table *sgt = drm_gem_shmem_get_pages_sgt(&bo->base);
 	struct tsr_mapping *mapping;
 	int ret;
 
-	if (IS_ERR(sgt))
-		return ERR_CAST(sgt);
-
 	guard(mutex)(&vm->tdev->vm_lock);
+
+	if (vm->tdev->dma.ended)
+		return ERR_PTR(-ENODEV);
 
 	mapping = tsr_vm_find_locked(vm, bo);
 	if (mapping)
@@ -245,7 +223,7 @@ struct tsr_mapping *tsr_vm_map(struct tsr_vm *vm, struct tsr_bo *bo)
 	mapping->bo = bo;
 	mapping->users = 1;
 	list_add(&mapping->link, &bo->mappings);
-	tsr_vm_fill_buffer(mapping, sgt);
+	tsr_vm_fill_buffer(mapping, bo->base.sgt);
 	return mapping;
 }
 
@@ -262,7 +240,8 @@ void tsr_mapping_put(struct tsr_mapping *mapping)
 		if (--mapping->users)
 			return;
 
-		tsr_vm_fill(vm, mapping->node.start, obj->size, 0);
+		if (!vm->tdev->dma.ended)
+			tsr_vm_fill(vm, mapping->node.start, obj->size, 0);
 		drm_mm_remove_node(&mapping->node);
 		list_del(&mapping->link);
 	}

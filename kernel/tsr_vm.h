@@ -7,21 +7,10 @@
 
 #include <drm/drm_mm.h>
 
-struct tsr_bo;
-struct tsr_device;
+#include "tsr_dma.h"
 
 /* Of every mapping: what the cursor needs. */
 #define TSR_VM_ALIGN SZ_16K
-
-/**
- * struct tsr_page - A page that the CPU writes and the GPU reads
- * @words: Its contents.
- * @dma: Its bus address.
- */
-struct tsr_page {
-	__le32 *words;
-	dma_addr_t dma;
-};
 
 /**
  * struct tsr_vm - A 32-bit address space
@@ -54,10 +43,6 @@ struct tsr_mapping {
 	struct drm_mm_node node;
 	unsigned int users;
 };
-
-int tsr_page_alloc(struct tsr_device *tdev, struct tsr_page *page);
-void tsr_page_free(struct tsr_device *tdev, struct tsr_page *page);
-void tsr_page_publish(struct tsr_device *tdev, struct tsr_page *page, u32 first, u32 count);
 
 int tsr_vm_init(struct tsr_vm *vm, struct tsr_device *tdev);
 int tsr_vm_init_managed(struct tsr_vm *vm, struct tsr_device *tdev);

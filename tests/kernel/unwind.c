@@ -248,11 +248,19 @@ test_unwind(void)
    check_scarcity(try_fault, "dumping a job that faulted");
 }
 
-/* This leaves out the DRM core's hundreds of files in sysfs and debugfs. */
+/* This leaves out the DRM core's own setting up, which in Linux 6.12 does not always unwind. */
 void
 test_probe(void)
 {
-   scarcity_confine("tsr_probe");
-   scarcity_spare("drm_dev_register");
-   check_scarcity(try_bind, "binding the device");
+   static const char *const steps[] = {
+      "tsr_dma_init",   "tsr_ring_init", "tsr_fence_device_init",     "tsr_wipe_init",
+      "tsr_sched_init", "tsr_kms_init",  "devm_request_threaded_irq",
+   };
+   char name[64];
+
+   for (unsigned i = 0; i < ARRAY_SIZE(steps); i++) {
+      snprintf(name, sizeof(name), "binding the device, in %s", steps[i]);
+      scarcity_confine(steps[i]);
+      check_scarcity(try_bind, name);
+   }
 }
