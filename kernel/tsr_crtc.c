@@ -325,6 +325,7 @@ static const struct drm_crtc_helper_funcs tsr_crtc_helper_funcs = {
 
 static const struct drm_crtc_funcs tsr_crtc_funcs = {
 	.reset = drm_atomic_helper_crtc_reset,
+	.destroy = drm_crtc_cleanup,
 	.set_config = drm_atomic_helper_set_config,
 	.page_flip = drm_atomic_helper_page_flip,
 	.atomic_duplicate_state = drm_atomic_helper_crtc_duplicate_state,
@@ -342,8 +343,9 @@ int tsr_crtc_init(struct tsr_device *tdev)
 	struct tsr_display *display = &tdev->display;
 	int ret;
 
-	ret = drmm_crtc_init_with_planes(&tdev->drm, &display->crtc, &display->primary,
-					 &display->cursor, &tsr_crtc_funcs, NULL);
+	/* If this fails the CRTC may stay on the device's list, so it needs a destroy(). */
+	ret = drm_crtc_init_with_planes(&tdev->drm, &display->crtc, &display->primary,
+					&display->cursor, &tsr_crtc_funcs, NULL);
 	if (ret)
 		return ret;
 	drm_crtc_helper_add(&display->crtc, &tsr_crtc_helper_funcs);
