@@ -124,6 +124,10 @@ static void tsr_crtc_finish_flip(struct tsr_device *tdev)
 	drm_crtc_send_vblank_event(&display->crtc, display->event);
 	display->event = NULL;
 	drm_crtc_vblank_put(&display->crtc);
+
+	if (display->cursor_waiting)
+		tsr_write(tdev, TSR_REG_DISPLAY_COMMIT, TSR_DISPLAY_COMMIT_VBLANK_MASK);
+	display->cursor_waiting = false;
 }
 
 /* A vblank between the two writes shows the new image in the old place, for a frame. */
@@ -136,7 +140,11 @@ void tsr_crtc_update_cursor(struct tsr_device *tdev, u32 address, u32 position)
 	display->planes.position = position;
 	tsr_write(tdev, TSR_REG_DISPLAY_CURSOR, address);
 	tsr_write(tdev, TSR_REG_DISPLAY_CURSOR_POSITION, position);
-	tsr_write(tdev, TSR_REG_DISPLAY_COMMIT, TSR_DISPLAY_COMMIT_VBLANK_MASK);
+
+	/* A new request would make a flip that has just latched seem to be pending still. */
+	display->cursor_waiting = display->event;
+	if (!display->cursor_waiting)
+		tsr_write(tdev, TSR_REG_DISPLAY_COMMIT, TSR_DISPLAY_COMMIT_VBLANK_MASK);
 	spin_unlock_irq(&tdev->drm.event_lock);
 }
 

@@ -10,6 +10,7 @@
 #include <drm/drm_atomic.h>
 #include <drm/drm_atomic_helper.h>
 #include <drm/drm_blend.h>
+#include <drm/drm_drv.h>
 #include <drm/drm_fourcc.h>
 #include <drm/drm_gem_atomic_helper.h>
 #include <drm/drm_gem_framebuffer_helper.h>
@@ -71,15 +72,21 @@ static int tsr_cursor_begin_fb_access(struct drm_plane *plane, struct drm_plane_
 static u32 tsr_cursor_copy(struct tsr_device *tdev, struct drm_plane_state *state)
 {
 	const struct iosys_map *image = &to_drm_shadow_plane_state(state)->data[0];
-	u32 frame = tsr_read(tdev, TSR_REG_DISPLAY_FRAMES);
 	struct tsr_display *display = &tdev->display;
 	struct drm_framebuffer *fb = state->fb;
 	u32 offset = (state->src_y >> 16) * fb->pitches[0] + (state->src_x >> 16) * 4;
 	u32 width = state->src_w >> 16, height = state->src_h >> 16;
 	struct tsr_cursor_copy *copy;
+	int idx;
 
-	display->cursor_turn ^= frame != display->cursor_frame;
-	display->cursor_frame = frame;
+	/* An ioctl that began before an unplug can get here after it. */
+	if (drm_dev_enter(&tdev->drm, &idx)) {
+		u32 frame = tsr_read(tdev, TSR_REG_DISPLAY_FRAMES);
+
+		display->cursor_turn ^= frame != display->cursor_frame;
+		display->cursor_frame = frame;
+		drm_dev_exit(idx);
+	}
 	copy = &display->cursor_copies[display->cursor_turn];
 
 	if (width < copy->width || height < copy->height)

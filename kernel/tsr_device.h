@@ -70,6 +70,7 @@ struct tsr_device {
  * @vm: Its address space.
  * @entity: Its queue of jobs.
  * @faults: How many of its jobs have faulted or hung.
+ * @slow: Whether its last job failed or ran for long.
  * @busy_ns: How long its jobs have run. Guarded by &tsr_ring.lock.
  * @counters: The sums for its counted jobs. Guarded likewise.
  */
@@ -81,6 +82,7 @@ struct tsr_file {
 	/** @submit_lock: Keeps jobs in the order of their fences on the way to @entity. */
 	struct mutex submit_lock;
 	atomic_t faults;
+	bool slow;
 	u64 busy_ns;
 	u64 counters[DRM_TESSERA_COUNTERS];
 };

@@ -168,7 +168,10 @@ static irqreturn_t tsr_irq(int irq, void *data)
 
 static irqreturn_t tsr_irq_thread(int irq, void *data)
 {
+	bool cookie = dma_fence_begin_signalling();
+
 	tsr_ring_handle_fault(data);
+	dma_fence_end_signalling(cookie);
 	return IRQ_HANDLED;
 }
 

@@ -15,10 +15,12 @@
 #include <linux/vmalloc.h>
 #include <linux/zutil.h>
 
+#include <drm/drm_drv.h>
 #include <drm/drm_print.h>
 
 #include "tsr_debug.h"
 #include "tsr_device.h"
+#include "tsr_fence.h"
 #include "tsr_gem.h"
 #include "tsr_sched.h"
 
@@ -72,6 +74,9 @@ struct tsr_dump_page {
 
 /**
  * struct tsr_dump - What a job's buffers held when it failed
+ * @tdev: The device, to which @work holds a reference.
+ * @work: Publishes it.
+ * @report: The fault.
  * @pages: A &struct tsr_dump_page for each page that was not all zeros.
  * @page_count: How many.
  * @budget: How many more bytes may be looked at.
@@ -80,6 +85,9 @@ struct tsr_dump_page {
  * @buffers: Where they were.
  */
 struct tsr_dump {
+	struct tsr_device *tdev;
+	struct work_struct work;
+	struct tsr_report report;
 	struct list_head pages;
 	u32 page_count;
 	u32 budget;
@@ -245,19 +253,32 @@ static void tsr_dump_write(struct tsr_device *tdev, const struct tsr_report *rep
 	dev_coredumpv(tdev->drm.dev, header, (void *)record - (void *)header, GFP_KERNEL);
 }
 
-/* Hands the report's dump, if it has one, to user space, and frees it. */
-void tsr_dump_publish(struct tsr_device *tdev, const struct tsr_report *report)
+static void tsr_dump_work(struct work_struct *work)
 {
+	struct tsr_dump *dump = container_of(work, struct tsr_dump, work);
 	struct tsr_dump_page *page, *next;
 
-	if (!report->dump)
-		return;
+	tsr_dump_write(dump->tdev, &dump->report);
+	drm_dev_put(&dump->tdev->drm);
 
-	tsr_dump_write(tdev, report);
-
-	list_for_each_entry_safe(page, next, &report->dump->pages, link) {
+	list_for_each_entry_safe(page, next, &dump->pages, link) {
 		kfree(page->bytes);
 		kfree(page);
 	}
-	kfree(report->dump);
+	kfree(dump);
+}
+
+/* Has the report's dump, if it has one, handed to user space and freed. */
+void tsr_dump_publish(struct tsr_device *tdev, const struct tsr_report *report)
+{
+	struct tsr_dump *dump = report->dump;
+
+	if (!dump)
+		return;
+
+	drm_dev_get(&tdev->drm);
+	dump->tdev = tdev;
+	dump->report = *report;
+	INIT_WORK(&dump->work, tsr_dump_work);
+	tsr_defer(&dump->work);
 }

@@ -26,6 +26,18 @@ static int tsr_fbdev_mmap(struct fb_info *info, struct vm_area_struct *vma)
 	return drm_gem_prime_mmap(helper->buffer->gem, vma);
 }
 
+static void tsr_fbdev_fini(struct drm_fb_helper *helper)
+{
+	drm_fb_helper_fini(helper);
+	if (!helper->buffer)
+		return;
+
+	drm_client_buffer_vunmap(helper->buffer);
+	drm_client_framebuffer_delete(helper->buffer);
+	helper->buffer = NULL;
+	helper->fb = NULL;
+}
+
 static void tsr_fbdev_free(struct drm_fb_helper *helper)
 {
 	drm_client_release(&helper->client);
@@ -37,9 +49,7 @@ static void tsr_fbdev_destroy(struct fb_info *info)
 {
 	struct drm_fb_helper *helper = info->par;
 
-	drm_fb_helper_fini(helper);
-	drm_client_buffer_vunmap(helper->buffer);
-	drm_client_framebuffer_delete(helper->buffer);
+	tsr_fbdev_fini(helper);
 	tsr_fbdev_free(helper);
 }
 
@@ -120,7 +130,7 @@ static int tsr_fbdev_hotplug(struct drm_client_dev *client)
 	ret = drm_fb_helper_initial_config(helper);
 	if (ret) {
 		drm_err(client->dev, "cannot set up the console: %d\n", ret);
-		drm_fb_helper_fini(helper);
+		tsr_fbdev_fini(helper);
 	}
 	return ret;
 }

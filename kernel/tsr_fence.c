@@ -19,6 +19,12 @@
 
 static struct workqueue_struct *tsr_release_wq;
 
+/* For work that may wait for memory, which nothing on the way to signalling a fence may do. */
+void tsr_defer(struct work_struct *work)
+{
+	queue_work(tsr_release_wq, work);
+}
+
 static void tsr_fences_gone_work(struct work_struct *work)
 {
 	drm_dev_put(&container_of(work, struct tsr_device, fences_gone)->drm);
@@ -26,7 +32,7 @@ static void tsr_fences_gone_work(struct work_struct *work)
 
 static void tsr_fences_gone(struct kref *ref)
 {
-	queue_work(tsr_release_wq, &container_of(ref, struct tsr_device, fences)->fences_gone);
+	tsr_defer(&container_of(ref, struct tsr_device, fences)->fences_gone);
 }
 
 static void tsr_fences_put(void *data)

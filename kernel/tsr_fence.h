@@ -4,11 +4,13 @@
 
 struct dma_fence;
 struct tsr_device;
+struct work_struct;
 
 int tsr_fence_module_init(void);
 void tsr_fence_module_exit(void);
 int tsr_fence_device_init(struct tsr_device *tdev);
 
+void tsr_defer(struct work_struct *work);
 struct dma_fence *tsr_fence_create(struct tsr_device *tdev);
 
 #endif

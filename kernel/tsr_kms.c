@@ -11,7 +11,6 @@
 #include "tsr_gem.h"
 
 #define TSR_MAX_FB_SIZE 8192
-#define TSR_PITCH_ALIGN 8
 
 static void tsr_fb_destroy(struct drm_framebuffer *fb)
 {
@@ -34,8 +33,8 @@ static struct drm_framebuffer *tsr_fb_create(struct drm_device *drm, struct drm_
 	struct drm_gem_object *obj;
 	int ret = -ENOMEM;
 
-	if (!IS_ALIGNED(cmd->pitches[0], TSR_PITCH_ALIGN) || cmd->pitches[0] > U16_MAX ||
-	    !format->cpp[0] || cmd->offsets[0] % format->cpp[0])
+	if (cmd->pitches[0] > U16_MAX || !format->cpp[0] ||
+	    (cmd->pitches[0] | cmd->offsets[0]) % format->cpp[0])
 		return ERR_PTR(-EINVAL);
 
 	obj = drm_gem_object_lookup(file, cmd->handles[0]);

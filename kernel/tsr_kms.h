@@ -69,10 +69,11 @@ struct tsr_cursor_copy {
  * @crtc: The CRTC.
  * @encoder: The encoder.
  * @connector: The connector.
- * @planes: What the next flush will write. This and the next four are guarded
+ * @planes: What the next flush will write. This and the next five are guarded
  *	by &drm_device.event_lock.
  * @event: To be sent once the hardware has latched the last flush.
  * @request: The bit of DISPLAY_COMMIT that @event waits for.
+ * @cursor_waiting: The cursor changed meanwhile, and may have missed that latch.
  * @crc_enabled: Whether each frame's CRC is reported.
  * @crc_start: The frame counter when that began.
  * @underruns: How many frames have run out of data.
@@ -93,6 +94,7 @@ struct tsr_display {
 	struct tsr_planes planes;
 	struct drm_pending_vblank_event *event;
 	u32 request;
+	bool cursor_waiting;
 	bool crc_enabled;
 	u32 crc_start;
 

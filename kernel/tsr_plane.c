@@ -13,7 +13,7 @@
 
 #include "tsr_device.h"
 
-/* The bits of the address that an asynchronous flip does not latch. */
+/* The bits that a pitch lacks, and that an asynchronous flip does not latch of an address. */
 #define TSR_BEAT_MASK 7
 
 u32 tsr_fb_address(struct drm_framebuffer *fb)
@@ -66,6 +66,9 @@ static int tsr_primary_atomic_check(struct drm_plane *plane, struct drm_atomic_s
 	ret = tsr_plane_check(new_state);
 	if (ret)
 		return ret;
+
+	if (new_state->fb && new_state->fb->pitches[0] & TSR_BEAT_MASK)
+		return -EINVAL;
 
 	if (crtc_state && crtc_state->async_flip &&
 	    !tsr_primary_can_flip_async(old_state, new_state))
@@ -134,12 +137,11 @@ static int tsr_planes_list_async_formats(struct tsr_display *display)
 	struct drm_property_blob *none;
 	struct drm_property *property;
 	u64 all;
-	int ret;
 
-	ret = drm_object_property_get_default_value(&display->primary.base,
-						    drm->mode_config.modifiers_property, &all);
-	if (ret)
-		return ret;
+	/* The core goes on without this property if it has no memory for it. */
+	if (drm_object_property_get_default_value(&display->primary.base,
+						  drm->mode_config.modifiers_property, &all))
+		return -ENOMEM;
 
 	none = drm_property_create_blob(drm, sizeof(no_formats), &no_formats);
 	if (IS_ERR(none))

@@ -29,6 +29,7 @@
 #define TSR_WATCHDOG_UNIT   256
 #define TSR_POLL_US	    10
 #define TSR_POLL_TIMEOUT_US USEC_PER_SEC
+#define TSR_SLOW_JOB_NS	    (100 * NSEC_PER_MSEC)
 #define TSR_IRQS	    (TSR_IRQ_FENCE_MASK | TSR_IRQ_FAULT_MASK)
 
 static unsigned int tsr_stall_limit = 1 << 25;
@@ -174,12 +175,14 @@ static void tsr_ring_finish(struct tsr_ring *ring, struct tsr_job *job, int erro
 {
 	struct dma_fence *fence = dma_fence_get(job->fence);
 	ktime_t now = ktime_get();
+	s64 busy_ns = ktime_to_ns(ktime_sub(now, ring->started));
 
 	trace_tessera_job_done(job, error);
 	if (job->counted)
 		tsr_ring_stop_counting(container_of(ring, struct tsr_device, ring), job);
 
-	job->file->busy_ns += ktime_to_ns(ktime_sub(now, ring->started));
+	job->file->busy_ns += busy_ns;
+	WRITE_ONCE(job->file->slow, error || busy_ns > TSR_SLOW_JOB_NS);
 	ring->started = now;
 	list_del(&job->link);
 	atomic_dec(&job->file->vm.ring_jobs);

@@ -44,9 +44,7 @@ struct tsr_job *tsr_job_create(struct drm_file *file, const struct drm_tessera_s
 		goto err_free;
 	}
 
-	/* The counters are shared, so a counted job takes the whole ring. */
-	ret = drm_sched_job_init(&job->base, &tfile->entity, job->counted ? TSR_JOBS_IN_RING : 1,
-				 NULL, tfile->id);
+	ret = drm_sched_job_init(&job->base, &tfile->entity, 1, NULL, tfile->id);
 	if (ret)
 		goto err_fence;
 
@@ -95,15 +93,30 @@ static struct dma_fence *tsr_sched_prepare_job(struct drm_sched_job *base,
 	return NULL;
 }
 
-static struct dma_fence *tsr_sched_run_job(struct drm_sched_job *base)
+/*
+ * A counted job takes the whole ring, since the counters are shared. So does one of a
+ * slow file, so that others wait for only one of its jobs.
+ */
+static u32 tsr_sched_job_credits(struct drm_sched_job *base)
 {
 	struct tsr_job *job = to_tsr_job(base);
 
-	return tsr_ring_submit(job->file->vm.tdev, job);
+	return job->counted || READ_ONCE(job->file->slow) ? TSR_JOBS_IN_RING : 1;
+}
+
+static struct dma_fence *tsr_sched_run_job(struct drm_sched_job *base)
+{
+	bool cookie = dma_fence_begin_signalling();
+	struct tsr_job *job = to_tsr_job(base);
+	struct dma_fence *fence = tsr_ring_submit(job->file->vm.tdev, job);
+
+	dma_fence_end_signalling(cookie);
+	return fence;
 }
 
 static enum drm_gpu_sched_stat tsr_sched_timedout_job(struct drm_sched_job *base)
 {
+	bool cookie = dma_fence_begin_signalling();
 	struct tsr_job *job = to_tsr_job(base);
 
 	/*
@@ -115,7 +128,13 @@ static enum drm_gpu_sched_stat tsr_sched_timedout_job(struct drm_sched_job *base
 	spin_unlock(&base->sched->job_list_lock);
 
 	tsr_ring_handle_timeout(job->file->vm.tdev, job);
+	dma_fence_end_signalling(cookie);
 	return DRM_GPU_SCHED_STAT_NOMINAL;
+}
+
+static void tsr_job_free_work(struct work_struct *work)
+{
+	tsr_job_free(container_of(work, struct tsr_job, free_work));
 }
 
 static void tsr_sched_free_job(struct drm_sched_job *base)
@@ -127,11 +146,14 @@ static void tsr_sched_free_job(struct drm_sched_job *base)
 		dma_fence_signal(job->fence);
 		WRITE_ONCE(base->s_fence->parent, dma_fence_get(job->fence));
 	}
-	tsr_job_free(job);
+
+	INIT_WORK(&job->free_work, tsr_job_free_work);
+	tsr_defer(&job->free_work);
 }
 
 static const struct drm_sched_backend_ops tsr_sched_ops = {
 	.prepare_job = tsr_sched_prepare_job,
+	.update_job_credits = tsr_sched_job_credits,
 	.run_job = tsr_sched_run_job,
 	.timedout_job = tsr_sched_timedout_job,
 	.free_job = tsr_sched_free_job,

@@ -21,6 +21,7 @@ struct tsr_file;
  * @fence: The hardware's fence.
  * @seqno: What the FENCE register holds once it is done.
  * @link: In &tsr_ring.jobs.
+ * @free_work: Frees it once the scheduler has let it go.
  * @pid: The process that submitted it.
  * @comm: That process's name.
  * @mapping_count: How many of @mappings hold a reference.
@@ -35,6 +36,7 @@ struct tsr_job {
 	struct dma_fence *fence;
 	u32 seqno;
 	struct list_head link;
+	struct work_struct free_work;
 	pid_t pid;
 	char comm[TASK_COMM_LEN];
 	u32 mapping_count;

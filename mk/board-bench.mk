@@ -33,7 +33,7 @@ $(softpipe_card): build/ecpix5/sdcard.img cross-softpipe
 
 build/bench/softpipe-instructions/%.txt: tools/bench/scenes.tsv image/packages/softpipe.sh \
 		| $(softpipe_card) vm-board-model
-	$(call count_instructions,6,--card $(softpipe_card),LD_LIBRARY_PATH=/opt/softpipe/lib GBM_ALWAYS_SOFTWARE=1)
+	$(call count_instructions,7,--card $(softpipe_card),LD_LIBRARY_PATH=/opt/softpipe/lib GBM_ALWAYS_SOFTWARE=1)
 
 board_report = python3 tools/bench/report_board.py --gpu-mhz $(bench_mhz) --cpu-mhz $(SOC_MHZ) \
 	--clocks-per-instruction $(clocks_per_instruction) --replays $(replays_rtl) \

@@ -19,7 +19,10 @@ endif
 KERNEL_MODULE := $(if $(KERNEL),module-debug,module)
 KERNEL_FLAGS := $(if $(KERNEL),--debug-kernel)
 
-.PHONY: igt fuzz test-debug-kernel
+.PHONY: igt fuzz test-debug-kernel lint-kernel
+
+lint-kernel: gen linux cross-linux ## Run sparse, W=1 and kernel-doc on the module, for x86-64 and rv32
+	@tests/run tests/kernel/static
 
 igt: qemu $(KERNEL_MODULE) build/lib/libtessera-model.so build/lib/libtessera-rtl.so ## Run IGT in the virtual PC; SUBTESTS=REGEX and KERNEL=debug vary it
 	$(Q)scripts/install-igt

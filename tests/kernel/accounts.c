@@ -38,7 +38,6 @@ test_counters(int fd, int other)
    frame_destroy(theirs);
 }
 
-/* Takes a sync object whose job has ended. */
 static uint64_t
 end_time(int fd, uint32_t syncobj)
 {
@@ -46,7 +45,8 @@ end_time(int fd, uint32_t syncobj)
    struct sync_file_info info = {.num_fences = 1, .sync_fence_info = (uintptr_t)&fence};
    int file;
 
-   MUST(!fence_error(fd, syncobj) && !drmSyncobjExportSyncFile(fd, syncobj, &file));
+   MUST(!wait_syncobj(fd, syncobj, 30 * SECOND_NS) &&
+        !drmSyncobjExportSyncFile(fd, syncobj, &file));
    MUST(!call(file, SYNC_IOC_FILE_INFO, &info) && !close(file));
    return fence.timestamp_ns;
 }
@@ -85,6 +85,38 @@ test_turns(int fd, int other)
    bo_destroy(&late_data);
    bo_destroy(&job);
    bo_destroy(&data);
+}
+
+/* The model ends a job as soon as it has it, so this is for the RTL. */
+void
+test_hog(void)
+{
+   enum {
+      BACKLOG = 12,
+      KNOWN_BY = 5
+   };
+   const int hog = open_node(DRM_NODE_RENDER), other = open_node(DRM_NODE_RENDER);
+   struct bo data = bo_create(other, TSR_PAGE_SIZE, 0), job = store_job(other, data.address, 1);
+   struct bo endless = endless_job(hog);
+   uint32_t done[BACKLOG];
+
+   set_limits(50000, 0);
+   for (unsigned i = 0; i < BACKLOG; i++)
+      done[i] = start_job(&endless, NULL);
+   MUST(fence_error(hog, done[KNOWN_BY]) == ETIMEDOUT);
+
+   const uint64_t end = end_time(other, start_job(&job, &data));
+
+   MUST(fence_error(hog, done[BACKLOG - 1]) == ETIMEDOUT);
+   check(end < end_time(hog, done[KNOWN_BY + 3]),
+         "a file that keeps hanging does not fill the ring");
+
+   restore_limits();
+   bo_destroy(&endless);
+   bo_destroy(&job);
+   bo_destroy(&data);
+   close(other);
+   close(hog);
 }
 
 static int64_t invalidations;

@@ -75,6 +75,8 @@ void test_recovery(void);
 void test_kms(void);
 void test_unbind(void);
 void test_abandon(void);
+void test_hog(void);
+void test_720p(void);
 void test_fbdev(void);
 void test_accounts(void);
 void test_isolation(void);

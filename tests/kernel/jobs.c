@@ -49,14 +49,17 @@ test_permissions(int fd)
    check(!store_faults(fd, data.address, &data, 7) && stored(data.words, 7),
          "a job works after faults");
 
-   struct bo job = store_job(fd, data.address, 9);
+   /* No job lists it, since a job keeps its buffers until a little after its end. */
+   struct bo spare = bo_create(fd, TSR_PAGE_SIZE, 0), job = store_job(fd, spare.address, 9);
    uint64_t before = get_param(fd, DRM_TESSERA_PARAM_FAULTS);
 
-   bo_destroy(&data);
+   MUST(!wait_syncobj(fd, start_job(&job, NULL), WAIT_NS));
+   bo_destroy(&spare);
    MUST(!wait_syncobj(fd, start_job(&job, NULL), WAIT_NS));
    check(get_param(fd, DRM_TESSERA_PARAM_FAULTS) == before + 1, "a closed buffer is unmapped");
 
    bo_destroy(&job);
+   bo_destroy(&data);
    bo_destroy(&fixed);
    close(other);
 }

@@ -255,8 +255,12 @@ test_refusals(const struct image *good)
 
    check_equal(add_fb(&image, 64, 64, 2), EINVAL, "framebuffer: offset inside a pixel");
    check_equal(add_fb(&image, 64, 2000, 0), EINVAL, "framebuffer: larger than its buffer");
-   image.pitch = 260;
-   check_equal(add_fb(&image, 64, 64, 0), EINVAL, "framebuffer: misaligned pitch");
+   image.pitch = 258;
+   check_equal(add_fb(&image, 64, 64, 0), EINVAL, "framebuffer: pitch inside a pixel");
+   image.pitch = good->pitch - 4;
+   MUST(!add_fb(&image, mode.hdisplay, mode.vdisplay, 0));
+   check_equal(set_crtc(&(struct scene){.primary = &image}, &mode), EINVAL,
+               "primary plane: misaligned pitch");
    image.pitch = 65536;
    check_equal(add_fb(&image, 64, 2, 0), EINVAL, "framebuffer: pitch too large");
    image = *good, image.format = DRM_FORMAT_XBGR8888;
@@ -396,6 +400,10 @@ test_cursor(const struct image *primary)
 
    test_cursor_changes(&scene, &small);
 
+   small.width = 15, small.pitch = 4 * small.width;
+   MUST(!drmModeSetCursor(fd, crtc, small.handle, small.width, small.height));
+   check_screen(&scene, "cursor: of an odd width");
+
    scene.primary = NULL;
    MUST(!drmModeSetPlane(fd, primary_plane, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0));
    check_screen(&scene, "cursor: alone, on black");
@@ -457,6 +465,23 @@ test_kms(void)
    hide_picture();
 }
 
+void
+test_720p(void)
+{
+   open_pipeline();
+   drmModeConnector *output = drmModeGetConnector(fd, connector);
+
+   mode = output->modes[0];
+   drmModeFreeConnector(output);
+   check(offers("1280 800 640"), "1280x720 is offered where there is its pixel clock");
+
+   const struct image image = random_image(1280, 720, DRM_FORMAT_ARGB8888);
+
+   MUST(!set_crtc(&(struct scene){.primary = &image}, &mode));
+   check_screen(&(struct scene){.primary = &image}, "... and shows an ARGB8888 image");
+   hide_picture();
+}
+
 static struct image picture;
 
 int
@@ -466,6 +491,12 @@ show_picture(void)
    picture = random_image(mode.hdisplay, mode.vdisplay, DRM_FORMAT_XRGB8888);
    MUST(!set_crtc(&(struct scene){.primary = &picture}, &mode));
    return fd;
+}
+
+void
+show_cursor(void)
+{
+   MUST(!drmModeSetCursor(fd, crtc, picture.handle, 32, 32));
 }
 
 void

@@ -4,5 +4,6 @@
 
 /* Opens the primary node, which hide_picture() closes, and returns it. */
 int show_picture(void);
+void show_cursor(void);
 void check_picture(const char *name);
 void hide_picture(void);

@@ -2,6 +2,7 @@
 /* The device goes away, with files open and jobs in flight. */
 
 #include <fcntl.h>
+#include <linux/dma-buf.h>
 #include <linux/sync_file.h>
 
 #include "frame.h"
@@ -65,15 +66,28 @@ test_unbind(void)
    struct gate gate = gate_create();
    const int crcs = open(find_file(DEBUGFS "crtc-0/crc/data"), O_RDONLY | O_NONBLOCK);
    const int held = gated_job(&job, &data, &gate);
+   int dmabuf;
 
+   show_cursor();
+   MUST(!drmPrimeHandleToFD(fd, data.handle, DRM_CLOEXEC, &dmabuf));
    MUST(crcs >= 0 && driver_control("unbind"));
    gate_open(&gate);
    check_equal(submit(&job, &data, NULL, 0), ENODEV, "an unbound device refuses work");
    check(!data.words[0], "its buffers stay mapped, and a queued job does not run");
+   data.words[0] = 77;
    munmap(job.words, job.size);
    munmap(data.words, data.size);
    close(crcs);
    hide_picture();
+
+   uint32_t *words = mmap(NULL, data.size, PROT_READ, MAP_SHARED, dmabuf, 0);
+
+   check(words != MAP_FAILED &&
+            !call(dmabuf, DMA_BUF_IOCTL_SYNC, &(struct dma_buf_sync){DMA_BUF_SYNC_READ}) &&
+            words[0] == 77,
+         "a dma-buf outlives its device and its file");
+   munmap(words, data.size);
+   close(dmabuf);
 
    MUST(driver_control("bind"));
    check(renders(), "it works when bound again");

@@ -39,14 +39,14 @@ scarcity_end(void)
 }
 
 static void
-set_knob(const char *name, const char *bound, unsigned long address)
+set_bound(const char *bound, unsigned long address)
 {
-   static const char *const allocators[] = {"slab", "_page_alloc"};
+   static const char *const sources[] = {"slab", "_page_alloc", "_usercopy"};
    char path[128], text[32];
 
    snprintf(text, sizeof(text), "%#lx", address);
-   for (unsigned i = 0; i < ARRAY_SIZE(allocators); i++) {
-      snprintf(path, sizeof(path), KNOBS "%s/%s-%s", allocators[i], name, bound);
+   for (unsigned i = 0; i < ARRAY_SIZE(sources); i++) {
+      snprintf(path, sizeof(path), KNOBS "%s/require-%s", sources[i], bound);
       MUST(write_file(path, text));
    }
 }
@@ -71,25 +71,13 @@ find_symbol(const char *name, unsigned long floor)
    return lowest;
 }
 
-static void
-set_range(const char *name, const char *function)
-{
-   const unsigned long start = find_symbol(function, 0);
-
-   set_knob(name, "start", start);
-   set_knob(name, "end", find_symbol(NULL, start));
-}
-
-void
-scarcity_spare(const char *function)
-{
-   set_range("reject", function);
-}
-
 void
 scarcity_confine(const char *function)
 {
-   set_range("require", function);
+   const unsigned long start = find_symbol(function, 0);
+
+   set_bound("start", start);
+   set_bound("end", find_symbol(NULL, start));
 }
 
 int

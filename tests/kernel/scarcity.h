@@ -15,8 +15,7 @@ void scarcity_end(void);
  */
 void check_scarcity(bool (*attempt)(void), const char *name);
 
-/* From now on, allocations fail never, or only, beneath this function of the kernel's. */
-void scarcity_spare(const char *function);
+/* From now on, allocations fail only beneath this function of the kernel's. */
 void scarcity_confine(const char *function);
 
 /* Returns 0 or the errno of one ioctl, made in scarcity. */

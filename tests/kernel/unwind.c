@@ -115,7 +115,8 @@ try_export(void)
    const int error = scarce_call(fd, DRM_IOCTL_PRIME_HANDLE_TO_FD, &args);
 
    /* There is a new file even if its number could not be copied back. */
-   closefrom(fd + 1);
+   for (int file = fd + 1; file <= fd + 2; file++)
+      close(file);
    bo_destroy(&data);
    close(fd);
    return is_scarce_result(error);
@@ -191,7 +192,7 @@ try_display(void)
    return ok;
 }
 
-/* The interrupt's thread makes the dump, and at most three in ten seconds. */
+/* The interrupt's thread copies the buffers for a dump, and for at most three in ten seconds. */
 static bool
 try_fault(void)
 {
@@ -242,9 +243,6 @@ test_unwind(void)
    show_picture();
    hide_picture();
    check_scarcity(try_display, "setting a mode and a cursor, and flipping");
-
-   /* Linux 6.12 frees a dump twice if it cannot make the dump's device. */
-   scarcity_spare("dev_coredumpm_timeout");
    check_scarcity(try_fault, "dumping a job that faulted");
 }
 
