@@ -1,17 +1,17 @@
 # SPDX-License-Identifier: MIT
 #
-# Capture, replay and the decoder.
+# Capture, and the tools that read captures.
 
 .PHONY: tools
 
-CAPTURE_TOOLS := build/lib/libtessera-capture.so build/bin/tessera-replay build/bin/tessera-decode \
-	build/bin/tessera-limits
+capture_commands := $(addprefix build/bin/tessera-,replay decode images pixel limits)
+CAPTURE_TOOLS := build/lib/libtessera-capture.so $(capture_commands)
 ALL += $(CAPTURE_TOOLS)
-tools: $(CAPTURE_TOOLS) ## Build capture, replay and the decoder
+tools: $(CAPTURE_TOOLS) ## Build capture, and the tools that read captures
 
 capture_includes := -Itools/capture -Itools/replay -Imesa/compiler
 LINT_CPPFLAGS += $(capture_includes)
-$(foreach dir,tools/capture tools/replay tools/bench tests/capture tests/rates,build/obj/$(dir)/%.o): \
+$(foreach dir,tools/asm tools/capture tools/replay tools/bench tests/capture tests/rates,build/obj/$(dir)/%.o): \
 	CPPFLAGS += $(capture_includes)
 
 # Preloaded libraries export only what they replace, and always bring libEGL along.
@@ -22,20 +22,20 @@ build/lib/libtessera-capture.so: private LDLIBS += $(PRELOAD_LIBS) -lz
 build/lib/libtessera-capture.so: $(call objects,$(wildcard tools/capture/*.c))
 	$(LINK_SHARED)
 
-player_objects := $(HOST_OBJECTS) $(call objects,$(addprefix tools/replay/,tsr_capture_reader.c tsr_player.c))
+replay_objects = $(call objects,$(patsubst %,tools/replay/%.c,$1))
+player_objects := $(HOST_OBJECTS) $(call replay_objects,tsr_arguments tsr_capture_reader tsr_jobs tsr_player \
+	tsr_progress tsr_target)
+disassembler_objects := $(call objects,mesa/compiler/tsr_disasm.c mesa/compiler/tsr_isa.c)
 
-build/bin/tessera-replay: private LDLIBS += -lpng -lz
-build/bin/tessera-replay: $(player_objects) $(call objects,$(addprefix tools/replay/,replay.c \
-		tsr_target.c tsr_timeline.c))
-	$(LINK)
+build/bin/tessera-replay: $(call replay_objects,replay_options tsr_compare tsr_png tsr_timeline)
+build/bin/tessera-decode: $(call replay_objects,tsr_decode tsr_decode_shader) $(disassembler_objects)
+build/bin/tessera-images: $(call replay_objects,tsr_pictures tsr_png tsr_texels)
+build/bin/tessera-pixel: $(call replay_objects,tsr_pixel_trace) $(disassembler_objects)
 
-build/bin/tessera-limits: private LDLIBS += -lz
-build/bin/tessera-limits: $(player_objects) build/obj/tools/replay/limits.o | build/lib/libtessera-model.so
-	$(LINK)
-
-build/bin/tessera-decode: private LDLIBS += -lz
-build/bin/tessera-decode: $(player_objects) $(call objects,tools/replay/decode.c \
-		tools/replay/tsr_decode_shader.c mesa/compiler/tsr_disasm.c mesa/compiler/tsr_isa.c)
+build/bin/tessera-replay build/bin/tessera-images: private LDLIBS += -lpng
+$(capture_commands): private LDLIBS += -lz
+$(capture_commands): build/bin/tessera-%: build/obj/tools/replay/%.o $(player_objects) \
+		| build/lib/libtessera-model.so
 	$(LINK)
 
 # tessera-capture runs inside these hosts, where nothing can be built.
@@ -50,6 +50,5 @@ build/tests/capture/frames: $(call objects,tests/capture/frames.c)
 	$(LINK)
 
 build/tests/capture/difference: private LDLIBS += -lz
-build/tests/capture/difference: $(player_objects) \
-		$(call objects,tests/capture/difference.c tools/replay/tsr_target.c)
+build/tests/capture/difference: $(player_objects) $(call objects,tests/capture/difference.c)
 	$(LINK)

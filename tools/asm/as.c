@@ -2,29 +2,23 @@
 /* tessera-as: the assembler's command. */
 
 #include <err.h>
-#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-#include "input.h"
-#include "tsr_asm.h"
+#include "source.h"
+#include "tsr_arguments.h"
 
 static const char usage[] =
-   "Usage: tessera-as [--keep-waits] -o OUTPUT SOURCE\n"
+   "Usage: tessera-as [OPTION...] -o OUTPUT SOURCE\n"
    "\n"
    "Assembles a shader. Either file may be -.\n"
-   "  -k, --keep-waits   do not add the waits that the source leaves out\n";
-
-static bool
-same_file(const char *first, const char *second)
-{
-   struct stat a, b;
-
-   return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
-          a.st_ino == b.st_ino;
-}
+   "\n"
+   "  -o, --output FILE  the machine code\n"
+   "  -k, --keep-waits   do not add the waits that the source leaves out\n"
+   "  -p, --partial      accept a program that does not finish with 'end' or 'jump'\n"
+   "\n"
+   "The exit status is 1 for an error in a file, and 2 for one in the command line.\n";
 
 static void
 write_output(const char *path, const struct tsr_assembly *assembly)
@@ -41,41 +35,32 @@ main(int argc, char **argv)
    static const struct option options[] = {
       {"output", required_argument, NULL, 'o'},
       {"keep-waits", no_argument, NULL, 'k'},
+      {"partial", no_argument, NULL, 'p'},
       {"help", no_argument, NULL, 'h'},
       {0},
    };
    enum tsr_asm_waits waits = TSR_ASM_FILL_WAITS;
    const char *output = NULL;
-   int option;
+   bool partial = false;
 
-   while ((option = getopt_long(argc, argv, "o:kh", options, NULL)) == 'o' || option == 'k') {
+   for (int option; (option = tsr_next_option(argc, argv, "o:kph", options, usage)) != -1;) {
       if (option == 'o')
          output = optarg;
-      else
+      else if (option == 'k')
          waits = TSR_ASM_KEEP_WAITS;
+      else
+         partial = true;
    }
 
-   if (option != -1 || !output || optind + 1 != argc) {
-      fputs(usage, option == 'h' ? stdout : stderr);
-      return option == 'h' ? EXIT_SUCCESS : 2;
-   }
+   const char *source = tsr_only_argument(argc, argv, "source");
 
-   const char *source = argv[optind];
-   struct tsr_assembly assembly;
-   size_t size;
-   char *text = read_input(source, &size);
+   if (!output)
+      errx(TSR_EXIT_INPUT, "no output file given; try --help");
+   tsr_check_output(output, source);
 
-   if (strlen(text) != size)
-      errx(EXIT_FAILURE, "%s: this is not ASCII or UTF-8 text", source);
-   if (same_file(source, output))
-      errx(EXIT_FAILURE, "%s: the output would overwrite the source", output);
+   struct tsr_assembly assembly = assemble_file(source, waits, partial);
 
-   if (tsr_assemble(text, waits, &assembly))
-      write_output(output, &assembly);
-   else
-      fprintf(stderr, "%s:%u: %s\n", source, assembly.error_line, assembly.error);
-
-   free(text);
+   write_output(output, &assembly);
    free(assembly.code);
-   return assembly.error_line ? EXIT_FAILURE : EXIT_SUCCESS;
+   return EXIT_SUCCESS;
 }

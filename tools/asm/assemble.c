@@ -133,6 +133,7 @@ encode(struct assembler *a, enum tsr_asm_waits waits, struct tsr_assembly *assem
    }
 
    assembly->count = a->count;
+   assembly->last_line = a->statements[a->count - 1].line;
    assembly->size = lines * LINE_INSTRUCTIONS * sizeof(*assembly->code);
    for (unsigned i = 0; i < a->count; i++)
       assembly->code[i] =

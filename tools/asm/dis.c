@@ -2,35 +2,33 @@
 /* tessera-dis: the disassembler's command. */
 
 #include <err.h>
-#include <stdbool.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "input.h"
+#include "tsr_arguments.h"
 #include "tsr_disasm.h"
 
 static const char usage[] =
    "Usage: tessera-dis FILE\n"
    "\n"
-   "Prints a shader's machine code as tessera-as reads it. FILE may be -.\n";
+   "Prints a shader's machine code as tessera-as reads it. FILE may be -.\n"
+   "\n"
+   "The exit status is 1 for an error in the file, and 2 for one in the command line.\n";
 
 int
 main(int argc, char **argv)
 {
-   const bool help = argc == 2 && (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0);
+   static const struct option options[] = {{"help", no_argument, NULL, 'h'}, {0}};
 
-   if (argc != 2 || help) {
-      fputs(usage, help ? stdout : stderr);
-      return help ? EXIT_SUCCESS : 2;
-   }
+   tsr_next_option(argc, argv, "h", options, usage);
 
+   const char *path = tsr_only_argument(argc, argv, "file");
    size_t size;
-   uint64_t *code = read_input(argv[1], &size);
+   uint64_t *code = read_input(path, &size);
    size_t count = size / sizeof(*code);
 
    if (size % sizeof(*code))
-      errx(EXIT_FAILURE, "%s: %zu bytes are not a whole number of 8-byte instructions", argv[1],
-           size);
+      errx(EXIT_FAILURE, "%s: truncated at byte %zu, in instruction %zu", path, size, count);
 
    /* Zeros pad a shader to a whole line. */
    while (count > 0 && code[count - 1] == 0)

@@ -153,7 +153,7 @@ open_capture(int fd)
    if (mark)
       snprintf(numbered, sizeof(numbered), "%.*s%u%s", (int)(mark - path), path, frame, mark + 2);
 
-   writer = tsr_capture_create(mark ? numbered : path, id.value);
+   writer = tsr_capture_create(mark ? numbered : path, false, id.value);
    owner = getpid();
    if (!writer)
       fail(NULL);

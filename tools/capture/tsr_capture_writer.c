@@ -49,12 +49,12 @@ put_record(struct tsr_capture_writer *writer, struct tsr_capture_record record)
 }
 
 struct tsr_capture_writer *
-tsr_capture_create(const char *path, uint32_t gpu_id)
+tsr_capture_create(const char *path, bool replace, uint32_t gpu_id)
 {
    const struct tsr_capture_header header = {TSR_CAPTURE_MAGIC, TSR_CAPTURE_VERSION, gpu_id};
    struct tsr_capture_writer *writer = calloc(1, sizeof(*writer));
 
-   if (!writer || !(writer->file = fopen(path, "wxe"))) {
+   if (!writer || !(writer->file = fopen(path, replace ? "we" : "wxe"))) {
       fprintf(stderr, "tessera-capture: cannot create %s: %s\n", path, strerror(errno));
       free(writer);
       return NULL;

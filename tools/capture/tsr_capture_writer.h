@@ -13,8 +13,8 @@ struct tsr_capture_buffer {
    const uint8_t *bytes; /* NULL if no job reads what it holds now */
 };
 
-/* The file must not exist. NULL, with a message, if it cannot be made. */
-struct tsr_capture_writer *tsr_capture_create(const char *path, uint32_t gpu_id);
+/* The file must not exist, unless `replace`. NULL, with a message, if it cannot be made. */
+struct tsr_capture_writer *tsr_capture_create(const char *path, bool replace, uint32_t gpu_id);
 
 /* False if anything could not be written. */
 bool tsr_capture_finish(struct tsr_capture_writer *writer);

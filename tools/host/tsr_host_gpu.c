@@ -176,6 +176,7 @@ wait_for_irq(struct tsr_host_gpu *gpu)
          fprintf(stderr, "tessera: the GPU went idle without ending its job\n");
          abort();
       }
+      gpu->waited_ns += ns;
       if (gpu->watcher)
          gpu->watcher(gpu->watcher_data);
    }

@@ -14,6 +14,7 @@ struct tsr_host_gpu {
 
    void (*watcher)(void *data);
    void *watcher_data;
+   uint64_t waited_ns; /* of the GPU's time, for all jobs */
 
    int ram_fd;
    uint8_t *ram;

@@ -130,6 +130,7 @@ uint32_t
 tsr_model_run_commands(struct tsr_model_core *core, uint32_t address, uint32_t count)
 {
    struct processor cp = {.core = core};
+   struct tsr_observer *observer = core->mem->observer;
    uint32_t reached = address;
 
    for (uint32_t i = 0; i < count && !core->mem->fault; i++) {
@@ -139,6 +140,8 @@ tsr_model_run_commands(struct tsr_model_core *core, uint32_t address, uint32_t c
       tsr_mem_read(core->mem, TSR_CLIENT_COMMAND, reached, bytes, sizeof(bytes));
       if (!execute(&cp, bytes))
          tsr_mem_fault(core->mem, TSR_FAULT_COMMAND);
+      else if (observer && observer->command)
+         observer->command(observer, reached, bytes);
    }
 
    if (cp.binner) {

@@ -220,6 +220,7 @@ run_store(struct machine *m, const struct tsr_model_instr *instr, const uint32_t
 {
    unsigned threads = instr->helpers ? m->active : m->active & m->warp->live;
    unsigned size = 4 * instr->words;
+   struct tsr_observer *observer = m->mem->observer;
    const uint32_t *data[4];
 
    for (unsigned w = 0; w < instr->words; w++)
@@ -233,6 +234,8 @@ run_store(struct machine *m, const struct tsr_model_instr *instr, const uint32_t
       for (unsigned w = 0; w < instr->words; w++)
          words[w] = data[w][i];
       tsr_mem_write(m->mem, TSR_CLIENT_STORE, (a[i] + instr->offset) & -size, words, size);
+      if (instr->helpers && observer && observer->scratch)
+         observer->scratch(observer, a[i] + instr->offset);
    }
 }
 
@@ -401,6 +404,31 @@ interpret(struct machine *m, uint64_t limit)
    return false;
 }
 
+/* Like interpret(), but stops after each instruction to show it to the observer. */
+static bool
+trace(struct machine *m, uint64_t limit)
+{
+   struct tsr_observed_step step = {
+      .context = m->context,
+      .warp = m->warp,
+      .registers = m->registers,
+      .register_mask = m->register_mask,
+   };
+   bool ended = false;
+
+   while (!ended && m->serial < limit) {
+      step.position = m->pc;
+      step.active_before = m->active;
+      ended = interpret(m, m->serial + 1);
+      step.active = m->active;
+
+      tsr_mem_read(m->mem, TSR_CLIENT_SHADER, m->address, &step.bits, sizeof(step.bits));
+      if (!m->mem->fault)
+         m->mem->observer->step(m->mem->observer, &step);
+   }
+   return ended;
+}
+
 void
 tsr_model_run_warp(struct tsr_model_core *core, const struct tsr_model_context *context,
                    struct tsr_model_warp *warp)
@@ -415,6 +443,7 @@ tsr_model_run_warp(struct tsr_model_core *core, const struct tsr_model_context *
       .registers = registers,
    };
    bool job_ends_first = core->job_budget < core->stall_limit;
+   const uint64_t limit = job_ends_first ? core->job_budget : core->stall_limit;
 
    if (m.mem->census) {
       tsr_census_warp(m.mem, context->shader.code, __builtin_popcount(warp->run),
@@ -422,7 +451,7 @@ tsr_model_run_warp(struct tsr_model_core *core, const struct tsr_model_context *
    }
 
    memset(registers, 0, (m.register_mask + 1) * sizeof(row));
-   if (!interpret(&m, job_ends_first ? core->job_budget : core->stall_limit))
+   if (!(warp->traced ? trace(&m, limit) : interpret(&m, limit)))
       tsr_mem_fault(core->mem, job_ends_first ? TSR_FAULT_TIMEOUT : TSR_FAULT_STALL);
 
    core->job_budget -= m.serial;

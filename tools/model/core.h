@@ -12,6 +12,7 @@ struct tsr_model_context {
 struct tsr_model_warp {
    uint16_t run;  /* threads that execute */
    uint16_t live; /* those that are not helpers; discards clear bits */
+   bool traced;   /* the observer sees each instruction */
 
    /* Fragment warps. */
    struct {

@@ -210,6 +210,12 @@ tsr_model_census(struct tsr_device *dev)
    return dev->mem.census;
 }
 
+void
+tsr_model_observe(struct tsr_device *dev, struct tsr_observer *observer)
+{
+   dev->mem.observer = observer;
+}
+
 const struct tsr_device_ops tsr_device_ops = {
    .create = device_create,
    .destroy = device_destroy,

@@ -11,6 +11,7 @@
 #include <stdint.h>
 
 #include "census.h"
+#include "observer.h"
 #include "tsr_spec.h"
 
 #define TSR_MEM_TLB_SIZE 1024
@@ -31,6 +32,7 @@ struct tsr_mem {
 
    uint32_t counters[32];     /* by enum tsr_counter */
    struct tsr_census *census; /* or NULL */
+   struct tsr_observer *observer; /* or NULL */
    struct tsr_mem_page tlb[TSR_MEM_TLB_SIZE];
 };
 

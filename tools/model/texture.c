@@ -313,6 +313,11 @@ tsr_model_sample(struct tsr_mem *mem, const struct tsr_model_sample *sample,
       return;
    }
 
+   for (unsigned i = 0; mem->observer && mem->observer->sample && i < TSR_WARP_THREADS; i++) {
+      if (sample->active >> i & 1)
+         mem->observer->sample(mem->observer, sample->descriptor, sample->param[i] >> 16);
+   }
+
    const enum tsr_swizzle swizzle[4] = {desc->swizzle_r, desc->swizzle_g, desc->swizzle_b,
                                         desc->swizzle_a};
    bool lod_matters = desc->min_linear != desc->mag_linear ||

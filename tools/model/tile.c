@@ -32,6 +32,8 @@ struct tsr_model_tile {
       uint32_t z[4];
    } late[WARP_QUADS];
    unsigned count;
+
+   unsigned passed; /* the pixels of the quad that was tested last */
 };
 
 struct tsr_model_tile *
@@ -90,6 +92,7 @@ test(struct tsr_model_tile *tile, const struct tsr_zs_state *state, bool back, u
                               &tile->zs.written);
    if (state->query)
       tile->counts[state->query] += __builtin_popcount(mask);
+   tile->passed = mask;
    return mask;
 }
 
@@ -130,17 +133,12 @@ tsr_model_tile_flush(struct tsr_model_tile *tile)
    warp->live = 0;
 }
 
-void
-tsr_model_tile_quad(struct tsr_model_tile *tile, const struct tsr_model_quad *quad)
+static inline void
+add_quad(struct tsr_model_tile *tile, const struct tsr_model_quad *quad)
 {
    const struct tsr_fragment_state *state = &quad->draw->state;
    unsigned mask = quad->mask;
 
-   if (!tile->open) {
-      tsr_model_image_open(&tile->zs, tile->x, tile->y);
-      tsr_model_image_open(&tile->colour, tile->x, tile->y);
-      tile->open = true;
-   }
    if (quad->draw != tile->draw) {
       tsr_model_tile_flush(tile);
       tile->draw = quad->draw;
@@ -163,6 +161,50 @@ tsr_model_tile_quad(struct tsr_model_tile *tile, const struct tsr_model_quad *qu
       tsr_model_tile_flush(tile);
 }
 
+static struct tsr_observed_pixel
+read_pixel(struct tsr_model_tile *tile, const struct tsr_model_quad *quad, unsigned thread)
+{
+   return (struct tsr_observed_pixel){
+      .colour = tsr_model_image_quad(&tile->colour, quad->x, quad->y)[thread],
+      .zs = tsr_model_image_quad(&tile->zs, quad->x, quad->y)[thread],
+   };
+}
+
+/* Takes the quad through alone, so that all that happens meanwhile is its doing. */
+static __attribute__((cold)) void
+trace_quad(struct tsr_model_tile *tile, const struct tsr_model_quad *quad)
+{
+   struct tsr_observer *observer = tile->core->mem->observer;
+   const unsigned thread = tsr_observer_thread(observer);
+
+   tsr_model_tile_flush(tile);
+   observer->fragment(observer, quad, read_pixel(tile, quad, thread));
+
+   tile->warp.traced = true;
+   add_quad(tile, quad);
+   tsr_model_tile_flush(tile);
+   tile->warp.traced = false;
+   observer->outcome(observer, tile->passed >> thread & 1, read_pixel(tile, quad, thread));
+}
+
+void
+tsr_model_tile_quad(struct tsr_model_tile *tile, const struct tsr_model_quad *quad)
+{
+   const struct tsr_observer *observer = tile->core->mem->observer;
+
+   if (!tile->open) {
+      tsr_model_image_open(&tile->zs, tile->x, tile->y);
+      tsr_model_image_open(&tile->colour, tile->x, tile->y);
+      tile->open = true;
+   }
+
+   if (observer && observer->fragment && quad->x == observer->x / 2 && quad->y == observer->y / 2 &&
+       quad->mask >> tsr_observer_thread(observer) & 1)
+      trace_quad(tile, quad);
+   else
+      add_quad(tile, quad);
+}
+
 void
 tsr_model_tile_begin(struct tsr_model_tile *tile, unsigned tile_x, unsigned tile_y)
 {
@@ -173,7 +215,11 @@ tsr_model_tile_begin(struct tsr_model_tile *tile, unsigned tile_x, unsigned tile
 void
 tsr_model_tile_end(struct tsr_model_tile *tile)
 {
+   struct tsr_observer *observer = tile->core->mem->observer;
+
    tsr_model_tile_flush(tile);
+   if (tile->open && observer && observer->tile)
+      observer->tile(observer, tile->x, tile->y, &tile->zs);
    tsr_model_image_close(&tile->colour, tile->x, tile->y);
    tsr_model_image_close(&tile->zs, tile->x, tile->y);
    tile->open = false;

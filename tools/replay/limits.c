@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* tessera-limits: the least that each unit would need for a capture, at its peak rate. */
 
-#include <dlfcn.h>
-#include <err.h>
 #include <stdlib.h>
 
 #include "../model/census.h"
-#include "tsr_host_private.h"
+#include "tsr_arguments.h"
 #include "tsr_player.h"
 
 static const char usage[] =
@@ -28,24 +26,17 @@ static const char usage[] =
 int
 main(int argc, char **argv)
 {
+   static const struct option options[] = {{"help", no_argument, NULL, 'h'}, {0}};
    struct tsr_capture capture;
    struct tsr_player player;
    double quads = 0;
 
-   if (argc == 2 && (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h")))
-      return fputs(usage, stdout) < 0;
-   if (argc != 2)
-      errx(TSR_EXIT_INPUT, "give one capture; try --help");
-   if (!tsr_capture_load(argv[1], &capture))
+   tsr_next_option(argc, argv, "h", options, usage);
+   if (!tsr_capture_load(tsr_only_argument(argc, argv, "capture"), &capture))
       return TSR_EXIT_INPUT;
    tsr_player_open(&player, "model");
 
-   typeof(tsr_model_census) *start = dlsym(player.gpu->library, "tsr_model_census");
-
-   if (!start)
-      errx(TSR_EXIT_INPUT, "%s", dlerror());
-
-   struct tsr_census *census = start(player.gpu->device);
+   struct tsr_census *census = TSR_PLAYER_EXPORT(&player, tsr_model_census)(tsr_player_device(&player));
 
    for (size_t i = 0; i < capture.count; i++) {
       const struct tsr_capture_step *step = &capture.steps[i];
@@ -68,6 +59,7 @@ main(int argc, char **argv)
           total->special_functions / SPECIAL_PER_CLOCK, total->samples, quads * QUAD_CLOCKS,
           total->kept * KEPT_CLOCKS + total->culled * CULLED_CLOCKS);
 
+   tsr_finish_output();
    tsr_player_close(&player);
    tsr_capture_free(&capture);
    return EXIT_SUCCESS;

@@ -5,12 +5,7 @@
 #include <stdbool.h>
 
 #include "tsr_capture_format.h"
-
-/* The exit statuses of the programs that read captures. */
-enum {
-   TSR_EXIT_GPU = 1,
-   TSR_EXIT_INPUT = 2
-};
+#include "tsr_exit.h"
 
 struct tsr_capture_step {
    enum tsr_capture_type type;

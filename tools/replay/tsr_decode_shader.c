@@ -14,7 +14,7 @@
 const void *
 tsr_decode_fetch(const struct tsr_decoder *decoder, uint32_t address, uint32_t size, int indent)
 {
-   const void *bytes = tsr_player_memory(&decoder->player, address, size);
+   const void *bytes = tsr_player_memory(decoder->player, address, size);
 
    if (!bytes)
       printf("%*s(no buffer holds the %u bytes at 0x%08x)\n", indent, "", size, address);
@@ -51,7 +51,7 @@ measure_program(const struct tsr_decoder *decoder, uint32_t address, uint32_t *t
    unsigned count = 0, furthest = 0;
 
    while (count < MAX_INSTRUCTIONS) {
-      const uint64_t *code = tsr_player_memory(&decoder->player, address, 8 * (count + 1));
+      const uint64_t *code = tsr_player_memory(decoder->player, address, 8 * (count + 1));
       struct tsr_isa_instr instr;
 
       if (!code)
@@ -136,7 +136,7 @@ tsr_decode_shader(struct tsr_decoder *decoder, const struct tsr_shader *shader, 
    for (unsigned i = 0; i < 32; i++) {
       if (textures >> i & 1) {
          printf("%*stexture t%u:\n", indent, "", i);
-         decode_texture(decoder, shader->textures + i * TSR_TEXTURE_STRIDE, indent + 2);
+         decode_texture(decoder, (shader->textures & -TSR_TEXTURE_STRIDE) + i * TSR_TEXTURE_STRIDE, indent + 2);
       }
    }
 

@@ -5,7 +5,7 @@
 #include "tsr_player.h"
 
 struct tsr_decoder {
-   struct tsr_player player;
+   struct tsr_player *player;
 
    /* The checksums of the programs that have been listed. Each is listed once. */
    uint32_t *programs;

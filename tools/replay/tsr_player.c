@@ -2,14 +2,11 @@
 
 #include "tsr_player.h"
 
+#include <dlfcn.h>
 #include <err.h>
 #include <stdlib.h>
 
-struct tsr_player_buffer {
-   struct tsr_player_buffer *next;
-   uint32_t address;
-   struct tsr_host_buffer memory;
-};
+#include "tsr_host_private.h"
 
 void
 tsr_player_open(struct tsr_player *player, const char *name)
@@ -17,6 +14,30 @@ tsr_player_open(struct tsr_player *player, const char *name)
    *player = (struct tsr_player){.name = name, .gpu = tsr_host_open(name)};
    if (!player->gpu || !(player->space = tsr_host_space_create(player->gpu)))
       exit(TSR_EXIT_INPUT);
+}
+
+void
+tsr_player_open_like(struct tsr_player *player, const struct tsr_player *like)
+{
+   tsr_player_open(player, like->name);
+   tsr_host_write(player->gpu, TSR_REG_STALL_LIMIT, tsr_host_read(like->gpu, TSR_REG_STALL_LIMIT));
+   tsr_host_write(player->gpu, TSR_REG_JOB_LIMIT, tsr_host_read(like->gpu, TSR_REG_JOB_LIMIT));
+}
+
+void *
+tsr_player_export(const struct tsr_player *player, const char *name)
+{
+   void *function = dlsym(player->gpu->library, name);
+
+   if (!function)
+      errx(TSR_EXIT_INPUT, "%s", dlerror());
+   return function;
+}
+
+struct tsr_device *
+tsr_player_device(const struct tsr_player *player)
+{
+   return player->gpu->device;
 }
 
 static void
@@ -51,7 +72,7 @@ add_buffer(struct tsr_player *player, const struct tsr_capture_step *step)
          link = &(*link)->next;
    }
 
-   struct tsr_player_buffer *buffer = malloc(sizeof(*buffer));
+   struct tsr_player_buffer *buffer = calloc(1, sizeof(*buffer));
 
    if (!buffer || !tsr_host_alloc(player->gpu, step->size, &buffer->memory) ||
        !tsr_host_map(player->space, step->address, &buffer->memory, access))
@@ -59,6 +80,7 @@ add_buffer(struct tsr_player *player, const struct tsr_capture_step *step)
            step->address);
 
    buffer->address = step->address;
+   buffer->flags = step->value;
    buffer->next = player->buffers;
    player->buffers = buffer;
 }
@@ -72,12 +94,22 @@ tsr_player_apply(struct tsr_player *player, const struct tsr_capture_step *step)
       memcpy(tsr_player_memory(player, step->address, step->size), step->data, step->size);
 }
 
+struct tsr_player_buffer *
+tsr_player_find(const struct tsr_player *player, uint32_t address)
+{
+   struct tsr_player_buffer *buffer = player->buffers;
+
+   while (buffer && address - buffer->address >= buffer->memory.size)
+      buffer = buffer->next;
+   return buffer;
+}
+
 void *
 tsr_player_memory(const struct tsr_player *player, uint32_t address, uint32_t size)
 {
-   for (const struct tsr_player_buffer *buffer = player->buffers; buffer; buffer = buffer->next) {
-      if (tsr_range_holds(buffer->address, buffer->memory.size, address, size))
-         return (uint8_t *)buffer->memory.bytes + (address - buffer->address);
-   }
-   return NULL;
+   const struct tsr_player_buffer *buffer = tsr_player_find(player, address);
+
+   if (!buffer || !tsr_range_holds(buffer->address, buffer->memory.size, address, size))
+      return NULL;
+   return (uint8_t *)buffer->memory.bytes + (address - buffer->address);
 }

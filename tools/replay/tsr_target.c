@@ -2,8 +2,19 @@
 
 #include "tsr_target.h"
 
-#include <err.h>
-#include <stdlib.h>
+bool
+tsr_target_next(const struct tsr_player *player, const struct tsr_capture_step *job,
+                uint32_t *offset, struct tsr_cmd_target *target)
+{
+   while (*offset < job->size) {
+      const uint8_t *bytes = tsr_player_memory(player, job->address + *offset, TSR_CMD_TARGET_BYTES);
+
+      *offset += TSR_CMD_TARGET_BYTES;
+      if (bytes && bytes[0] == TSR_COMMAND_TARGET && tsr_cmd_target_unpack(bytes, target))
+         return true;
+   }
+   return false;
+}
 
 bool
 tsr_target_colour(const struct tsr_cmd_target *target, struct tsr_image *image)
@@ -46,7 +57,6 @@ pixel_address(const struct tsr_image *image, unsigned x, unsigned y)
           (x / 4 * 16 + y % 4 * 4 + x % 4) * image->pixel_bytes;
 }
 
-/* An image that is never stored need not have memory, and then reads as zeros. */
 static uint32_t
 read_value(const struct tsr_player *player, uint32_t address, unsigned size)
 {
@@ -56,6 +66,13 @@ read_value(const struct tsr_player *player, uint32_t address, unsigned size)
    if (bytes)
       memcpy(&value, bytes, size);
    return value;
+}
+
+uint32_t
+tsr_image_pixel(const struct tsr_image *image, const struct tsr_player *player, unsigned x,
+                unsigned y)
+{
+   return read_value(player, pixel_address(image, x, y), image->pixel_bytes);
 }
 
 static void
@@ -75,11 +92,7 @@ same_pixels(const struct tsr_image *image, const struct tsr_player *a, const str
 
    for (unsigned y = 0; y < image->height; y++) {
       for (unsigned x = 0; x < image->width; x++) {
-         const uint32_t address = pixel_address(image, x, y);
-
-         if (read_value(a, address, image->pixel_bytes) !=
-                read_value(b, address, image->pixel_bytes) &&
-             !count++) {
+         if (tsr_image_pixel(image, a, x, y) != tsr_image_pixel(image, b, x, y) && !count++) {
             first_x = x;
             first_y = y;
          }
@@ -116,30 +129,24 @@ tsr_image_same(const struct tsr_image *image, const struct tsr_player *a,
    return same_pixels(image, a, b) && same_map(image, a, b);
 }
 
-static uint32_t
-expand_565(uint32_t pixel)
+uint32_t
+tsr_expand_565(uint32_t pixel)
 {
    return (pixel & 31) * 33 >> 2 | ((pixel >> 5 & 63) * 65 >> 4) << 8 |
           ((pixel >> 11) * 33 >> 2) << 16;
 }
 
-uint8_t *
-tsr_image_read_rgb(const struct tsr_image *image, const struct tsr_player *player, bool red_first)
+void
+tsr_image_read_rgb(const struct tsr_image *image, const struct tsr_player *player, bool red_first, uint8_t *rgb)
 {
-   uint8_t *rgb = malloc(3 * image->width * image->height), *next = rgb;
-
-   if (!rgb)
-      err(TSR_EXIT_INPUT, NULL);
-
    for (unsigned y = 0; y < image->height; y++) {
       for (unsigned x = 0; x < image->width; x++) {
-         uint32_t pixel = read_value(player, pixel_address(image, x, y), image->pixel_bytes);
+         uint32_t pixel = tsr_image_pixel(image, player, x, y);
 
          if (image->pixel_bytes == 2)
-            pixel = expand_565(pixel);
+            pixel = tsr_expand_565(pixel);
          for (unsigned c = 0; c < 3; c++)
-            *next++ = pixel >> 8 * (red_first ? c : 2 - c);
+            *rgb++ = pixel >> 8 * (red_first ? c : 2 - c);
       }
    }
-   return rgb;
 }

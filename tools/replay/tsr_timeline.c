@@ -44,8 +44,8 @@ sample(struct tsr_timeline *timeline, uint32_t least_clocks)
    timeline->clocks += clocks;
 }
 
-static void
-watch(void *timeline)
+void
+tsr_timeline_poll(struct tsr_timeline *timeline)
 {
    sample(timeline, SAMPLE_CLOCKS);
 }
@@ -59,7 +59,6 @@ tsr_timeline_open(struct tsr_timeline *timeline, struct tsr_host_gpu *gpu, const
 
    fputs("[{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":\"Tessera\"}}",
          timeline->file);
-   tsr_host_watch(gpu, watch, timeline);
 }
 
 void
@@ -75,7 +74,6 @@ tsr_timeline_end_job(struct tsr_timeline *timeline, uint32_t frame)
 void
 tsr_timeline_close(struct tsr_timeline *timeline)
 {
-   tsr_host_watch(timeline->gpu, NULL, NULL);
    fputs("]\n", timeline->file);
    if (ferror(timeline->file) | fclose(timeline->file))
       errx(TSR_EXIT_INPUT, "cannot write %s", timeline->path);

@@ -17,4 +17,7 @@ struct tsr_timeline {
 void tsr_timeline_open(struct tsr_timeline *timeline, struct tsr_host_gpu *gpu, const char *path);
 void tsr_timeline_close(struct tsr_timeline *timeline);
 
+/* To be called often while a job runs. */
+void tsr_timeline_poll(struct tsr_timeline *timeline);
+
 void tsr_timeline_end_job(struct tsr_timeline *timeline, uint32_t frame);

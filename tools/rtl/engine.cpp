@@ -2,11 +2,17 @@
 
 #include "engine.h"
 
+#ifdef TSR_WAVEFORM
+#include "wave/traced_engine.h"
+using Top = TracedEngine;
+#else
 #include "Vengine.h"
+using Top = Vengine;
+#endif
 
 struct tsr_engine {
    VerilatedContext context;
-   std::unique_ptr<Vengine> top;
+   std::unique_ptr<Top> top;
 };
 
 struct tsr_engine *
@@ -18,7 +24,7 @@ tsr_engine_create(void)
    engine->context.threads(1);
    engine->context.randReset(2);
    engine->context.randSeed(1);
-   engine->top = std::make_unique<Vengine>(&engine->context);
+   engine->top = std::make_unique<Top>(&engine->context);
    return engine;
 }
 
@@ -31,7 +37,7 @@ tsr_engine_destroy(struct tsr_engine *engine)
 void
 tsr_engine_clock(struct tsr_engine *engine, struct tsr_engine_pins *pins, bool core)
 {
-   Vengine &top = *engine->top;
+   Top &top = *engine->top;
    struct tsr_axi &axi = pins->axi;
 
    top.rst_i = pins->reset;

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: MIT
 /*
- * A first program for the SDK. It draws a triangle off screen, and prints it as text.
+ * A first OpenGL ES program. It draws a triangle off screen, and prints it as text.
  *
- *    build/sdk/bin/riscv32-linux-musl-cc -O2 triangle.c -lEGL -lGLESv2 -o triangle
+ *    make example
+ *
+ * docs/image.md shows how to build it for a board.
  */
 
 #include <EGL/egl.h>

@@ -1,0 +1,8 @@
+/* SPDX-License-Identifier: MIT */
+/* Assembles a file for a command. */
+#pragma once
+
+#include "tsr_asm.h"
+
+/* Unless the program is `partial`, it may not run off its end. Prints an error and exits. */
+struct tsr_assembly assemble_file(const char *path, enum tsr_asm_waits waits, bool partial);
