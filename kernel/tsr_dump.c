@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * The device core dump of a failed job: a capture, which tessera-decode lists and
- * tessera-replay runs. Its format is in docs/tools.md.
+ * tessera-replay runs. Its format is in docs/captures.md.
  *
  * The job's buffers are copied before its fence signals, while their owner still
  * leaves them alone. Nothing may wait for memory then, so what cannot be had is

@@ -41,12 +41,16 @@ $(capture_commands): build/bin/tessera-%: build/obj/tools/replay/%.o $(player_ob
 # tessera-capture runs inside these hosts, where nothing can be built.
 vm-rtl vm-model sim-rtl sim-model: build/lib/libtessera-capture.so
 
-TESTS += tests/capture/run.py
-tests/capture/run.py: | $(CAPTURE_TOOLS) build/tests/capture/frames build/tests/capture/difference \
-	sim-model sim-rtl
+capture_tests := $(addprefix tests/capture/,run.py inside.py usage)
+captured_programs := build/tests/capture/frames build/tests/capture/scene
 
-build/tests/capture/frames: private LDLIBS += -lEGL -lGLESv2
-build/tests/capture/frames: $(call objects,tests/capture/frames.c)
+TESTS += $(capture_tests)
+$(capture_tests): | $(CAPTURE_TOOLS) $(captured_programs) asm sim-model sim-rtl
+tests/capture/run.py: | build/tests/capture/difference
+tests/capture/usage: | build/examples/triangle
+
+$(captured_programs): private LDLIBS += -lEGL -lGLESv2
+$(captured_programs): build/%: build/obj/%.o
 	$(LINK)
 
 build/tests/capture/difference: private LDLIBS += -lz

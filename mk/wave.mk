@@ -20,3 +20,15 @@ build/lib/libtessera-rtl-wave.so: private LDLIBS += $(wave)/libverilated.a -lstd
 build/lib/libtessera-rtl-wave.so: $(wave_objects) $(filter-out %/engine.o,$(RTL_OBJECTS)) \
 		$(wave)/libVengine.a build/verilated/display/libVdisplay.a
 	$(LINK_SHARED)
+
+# Verilator's library has GTKWave's reader in it.
+LINT_CPPFLAGS += -isystem /usr/share/verilator/include
+build/obj/tests/capture/read_fst.o: CPPFLAGS += -isystem /usr/share/verilator/include
+build/tests/capture/read_fst: private LDLIBS += $(wave)/libverilated.a -lstdc++ -lz
+build/tests/capture/read_fst: build/obj/tests/capture/read_fst.o | $(wave)/libVengine.a
+	$(LINK)
+
+.PHONY: test-wave
+test-wave: build/lib/libtessera-rtl-wave.so build/bin/tessera-replay build/tests/capture/frames \
+		build/tests/capture/read_fst sim-model sim-rtl ## Test waveforms, which needs a build of the RTL of its own
+	@tests/run tests/capture/waveform.py

@@ -16,33 +16,11 @@
 #include <GLES2/gl2.h>
 
 #include "../pbuffer.h"
+#include "program.h"
 
 #define WIDTH  72
 #define HEIGHT 40
 #define FRAMES 4
-
-static void
-use_program(void)
-{
-   static const char *const sources[] = {
-      "attribute vec2 corner; varying vec2 at; uniform float shift;"
-      "void main() { at = corner * 0.5 + 0.5; gl_Position = vec4(corner + shift, 0.0, 1.0); }",
-      "varying highp vec2 at; uniform sampler2D image;"
-      "void main() { gl_FragColor = texture2D(image, at); }",
-   };
-   const GLuint program = glCreateProgram();
-
-   for (unsigned i = 0; i < 2; i++) {
-      const GLuint shader = glCreateShader(i ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER);
-
-      glShaderSource(shader, 1, &sources[i], NULL);
-      glCompileShader(shader);
-      glAttachShader(program, shader);
-   }
-   glLinkProgram(program);
-   glUseProgram(program);
-   glEnableVertexAttribArray(0);
-}
 
 static GLuint
 new_texture(int width, int height)
@@ -96,7 +74,11 @@ main(int argc, char **argv)
       errx(2, "give a prefix for the frames");
 
    open_pbuffer(WIDTH, HEIGHT);
-   use_program();
+   use_program(
+      "attribute vec2 corner; varying vec2 at; uniform float shift;"
+      "void main() { at = corner * 0.5 + 0.5; gl_Position = vec4(corner + shift, 0.0, 1.0); }",
+      "varying highp vec2 at; uniform sampler2D image;"
+      "void main() { gl_FragColor = texture2D(image, at); }");
 
    const GLuint pattern = new_texture(4, 4), canvas = new_texture(WIDTH, HEIGHT);
    GLuint framebuffer;

@@ -6,48 +6,33 @@ import json
 import random
 import re
 import struct
-import subprocess
-import sys
-import tempfile
-import traceback
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
+from harness import (
+    CAPTURE,
+    DECODE,
+    IMAGES,
+    LIMITS,
+    PIXEL,
+    READERS,
+    REPLAY,
+    Argument,
+    case,
+    column,
+    finish,
+    run,
+    scratch,
+)
 from PIL import Image
 
-type Argument = str | Path
-
-REPLAY = ["build/bin/tessera-replay", "--gpu", "model"]
-LIMITS = ["build/bin/tessera-limits"]
-DECODE = ["build/bin/tessera-decode"]
-CAPTURE = ["tools/tessera-sim", "--no-build", "--gpu", "model", "--", "tools/tessera-capture"]
 HEADER_BYTES = 16
 RECORD = struct.Struct("<6I")
 FRAME, BUFFER, DATA, JOB, END = range(1, 6)
 
-folder = tempfile.TemporaryDirectory()
-scratch = Path(folder.name)
 whole = scratch / "all frames.tsrcap"
 program: list[Argument] = ["--", "build/tests/capture/frames", scratch / "frame"]
-cases: list[Callable[[], None]] = []
-
-
-def case(test: Callable[[], None]) -> Callable[[], None]:
-    cases.append(test)
-    return test
-
-
-def run(*command: Argument, status: int = 0, error: str = "") -> str:
-    result = subprocess.run(command, capture_output=True, text=True, timeout=120)
-    assert result.returncode == status, (command, result.returncode, result.stderr)
-    assert re.search(error, result.stderr), (command, error, result.stderr)
-    return result.stdout
-
-
-def column(table: str, name: str) -> list[int]:
-    header, *rows = (line.split("\t") for line in table.splitlines())
-    return [int(row[header.index(name)]) for row in rows]
 
 
 def replays_to(capture: Path, frame: int, *options: Argument) -> str:
@@ -179,6 +164,8 @@ def truncation_is_located() -> None:
     lengths = [3, HEADER_BYTES, len(data) - RECORD.size, len(data) - 1]
     for length in lengths + random.Random(1).sample(range(1, len(data)), 20):
         run(*REPLAY, variant(data[:length]), status=2, error=f"truncated at byte {length},")
+    for tool in READERS:
+        run(*tool, variant(data[:99]), status=2, error="truncated at byte 99,")
     assert "job 7" in run(*DECODE, variant(data[:-1]), status=2, error="truncated")
 
 
@@ -214,7 +201,7 @@ def impossible_records_are_refused() -> None:
 @case
 def other_files_are_refused() -> None:
     data = whole.read_bytes()
-    for tool in REPLAY, DECODE:
+    for tool in READERS:
         run(*tool, variant(b""), status=2, error="not a Tessera capture")
         run(*tool, "Makefile", status=2, error="not a Tessera capture")
         run(*tool, scratch, status=2, error="Is a directory")
@@ -227,13 +214,13 @@ def other_files_are_refused() -> None:
 def a_fault_is_reported() -> None:
     capture = made_of(record(FRAME), record(JOB, 0x5000, 32))
     run(*REPLAY, capture, status=1, error="unmapped page at 0x00005000(.|\n)*job 0, in frame 0")
+    for tool in IMAGES, [*PIXEL, "0,0"]:
+        run(*tool, capture, status=1, error="job 0, in frame 0: .*unmapped page at 0x00005000")
     assert "no buffer holds" in run(*DECODE, capture, status=1)
 
 
 @case
 def options_are_checked() -> None:
-    for tool in REPLAY, DECODE, CAPTURE:
-        assert run(*tool, "--help").startswith("Usage: tessera-")
     run(*REPLAY, status=2, error="give one capture")
     run(*REPLAY, "--gpu", "fpga", whole, status=2, error="rtl or model")
     run(*REPLAY, "--png", scratch / "no/such.png", whole, status=2, error="cannot write")
@@ -252,16 +239,4 @@ def a_failed_capture_keeps_the_old_file() -> None:
     assert not list(scratch.glob(".capture*"))
 
 
-def passes(test: Callable[[], None]) -> bool:
-    try:
-        test()
-    except (AssertionError, OSError, subprocess.TimeoutExpired):
-        print(re.sub("(?m)^", "# ", traceback.format_exc().rstrip()))
-        print("not ok", test.__name__.replace("_", " "))
-        return False
-    print("ok", test.__name__.replace("_", " "))
-    return True
-
-
-with folder:
-    sys.exit(sum(not passes(test) for test in cases) > 0)
+finish()

@@ -89,6 +89,8 @@ test_syntax(void)
          "loop top\n"
          "end r0, 0",
          clean);
+   check("quad's threads and its immediate share an index", TSR_ASM_KEEP_WAITS,
+         "quad r0, 320.0, 2230", "   quad r0, 320.0, 2230\n");
    check("a whole number is a float where the operation reads one", TSR_ASM_KEEP_WAITS,
          "fmul r0, r0, 2\npack r0, r0, 2", "   fmul r0, r0, 2.0\n   pack r0, r0, 2\n");
 }

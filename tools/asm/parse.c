@@ -191,7 +191,11 @@ parse_lanes(struct parser *p)
 
    for (unsigned thread = 0; thread < 4; thread++)
       lanes |= (unsigned)(*p->s->at++ - '0') << 2 * thread;
-   use_pair(p, TSR_SPACE_IMM, 2 * lanes);
+
+   /* An immediate source may share the index, since only its low bits choose the threads. */
+   const bool shared = p->has_pair && p->instr->index % 256 == lanes;
+
+   use_pair(p, TSR_SPACE_IMM, 2 * (shared ? p->instr->index : lanes));
 }
 
 static void

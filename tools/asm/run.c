@@ -126,7 +126,8 @@ count_registers(const struct tsr_assembly *program)
 
 /* Makes a buffer of at least `size` bytes, which starts with `bytes` unless that is NULL. */
 static void *
-add_buffer(const struct run *run, uint32_t address, const void *bytes, uint32_t size, uint32_t flags)
+add_buffer(const struct run *run, uint32_t address, const void *bytes, uint32_t size,
+           uint32_t flags)
 {
    const uint32_t whole = roundup(size, TSR_PAGE_SIZE);
    uint8_t *memory = tsr_host_map_new(run->space, address, whole, tsr_host_bo_access(flags));
@@ -192,7 +193,8 @@ main(int argc, char **argv)
 
    if (!(run.space = tsr_host_space_create(gpu)))
       errx(EXIT_FAILURE, "no room for an address space");
-   if (run.capture && !(run.writer = tsr_capture_create(run.capture, true, tsr_host_read(gpu, TSR_REG_ID))))
+   if (run.capture &&
+       !(run.writer = tsr_capture_create(run.capture, true, tsr_host_read(gpu, TSR_REG_ID))))
       return EXIT_FAILURE;
 
    if (run.writer)

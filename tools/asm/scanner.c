@@ -29,6 +29,10 @@ scan_error(struct scanner *s, const char *format, ...)
    va_start(args, format);
    vsnprintf(s->assembly->error, sizeof(s->assembly->error), format, args);
    va_end(args);
+
+   /* The message may quote a corrupt file, and goes to a terminal. */
+   for (char *c = s->assembly->error; *c; c++)
+      *c = iscntrl((unsigned char)*c) ? '?' : *c;
 }
 
 void

@@ -12,9 +12,9 @@ enum tsr_asm_waits {
 };
 
 struct tsr_assembly {
-   uint64_t *code; /* malloc'ed, and padded with zeros to whole 64-byte lines */
-   size_t size;    /* bytes, with the padding */
-   unsigned count; /* instructions */
+   uint64_t *code;     /* malloc'ed, and padded with zeros to whole 64-byte lines */
+   size_t size;        /* bytes, with the padding */
+   unsigned count;     /* instructions */
    unsigned last_line; /* that of the last one */
 
    /* After a failure, when `code` is NULL. */

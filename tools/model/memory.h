@@ -30,8 +30,8 @@ struct tsr_mem {
    enum tsr_client fault_client;
    uint32_t fault_address;
 
-   uint32_t counters[32];     /* by enum tsr_counter */
-   struct tsr_census *census; /* or NULL */
+   uint32_t counters[32];         /* by enum tsr_counter */
+   struct tsr_census *census;     /* or NULL */
    struct tsr_observer *observer; /* or NULL */
    struct tsr_mem_page tlb[TSR_MEM_TLB_SIZE];
 };

@@ -36,7 +36,8 @@ main(int argc, char **argv)
       return TSR_EXIT_INPUT;
    tsr_player_open(&player, "model");
 
-   struct tsr_census *census = TSR_PLAYER_EXPORT(&player, tsr_model_census)(tsr_player_device(&player));
+   struct tsr_census *census =
+      TSR_PLAYER_EXPORT(&player, tsr_model_census)(tsr_player_device(&player));
 
    for (size_t i = 0; i < capture.count; i++) {
       const struct tsr_capture_step *step = &capture.steps[i];

@@ -33,7 +33,8 @@ struct replay {
 static bool
 has_column(const struct replay *replay, unsigned counter)
 {
-   return replay->options.all_counters && counter != TSR_COUNTER_BUSY && tsr_host_counter_name(counter);
+   return replay->options.all_counters && counter != TSR_COUNTER_BUSY &&
+          tsr_host_counter_name(counter);
 }
 
 static void
@@ -182,7 +183,8 @@ start_wave(const struct replay *replay)
 
    if (!file || fclose(file))
       err(TSR_EXIT_INPUT, "cannot write %s", options->wave);
-   TSR_PLAYER_EXPORT(&replay->player, tsr_wave_record)(options->wave, TSR_COUNTER_BUSY, options->cycles[0], options->cycles[1]);
+   TSR_PLAYER_EXPORT(&replay->player, tsr_wave_record)(options->wave, TSR_COUNTER_BUSY,
+                                                       options->cycles[0], options->cycles[1]);
 }
 
 static void
@@ -235,13 +237,14 @@ main(int argc, char **argv)
    tsr_finish_output();
 
    if (replay.shown.width)
-      tsr_png_save(options->png, replay.shown.width, replay.shown.height, PNG_FORMAT_RGB, replay.rgb);
+      tsr_png_save(options->png, replay.shown.width, replay.shown.height, PNG_FORMAT_RGB,
+                   replay.rgb);
    else if (options->png && ok)
       errx(TSR_EXIT_INPUT, "%s has no colour target to save", options->path);
 
    if (options->wave && replay.cycles <= options->cycles[0]) {
-      errx(ok ? TSR_EXIT_INPUT : TSR_EXIT_GPU, "%s is empty: the replay took only %" PRIu64 " cycles",
-           options->wave, replay.cycles);
+      errx(ok ? TSR_EXIT_INPUT : TSR_EXIT_GPU,
+           "%s is empty: the replay took only %" PRIu64 " cycles", options->wave, replay.cycles);
    }
    return ok ? EXIT_SUCCESS : TSR_EXIT_GPU;
 }

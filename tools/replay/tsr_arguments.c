@@ -47,7 +47,8 @@ scan_number(const char *text, uint64_t max, uint64_t *value)
    text += strspn(text, " \t");
    errno = 0;
    *value = strtoull(text, &end, 10);
-   return isdigit((unsigned char)*text) && !errno && *value <= max ? end + strspn(end, " \t") : NULL;
+   return isdigit((unsigned char)*text) && !errno && *value <= max ? end + strspn(end, " \t")
+                                                                   : NULL;
 }
 
 uint64_t
@@ -57,7 +58,8 @@ tsr_parse_number(const char *text, uint64_t max, const char *what)
    const char *end = scan_number(text, max, &value);
 
    if (!end || *end)
-      errx(TSR_EXIT_INPUT, "%s must be a whole number up to %" PRIu64 ", not '%s'", what, max, text);
+      errx(TSR_EXIT_INPUT, "%s must be a whole number up to %" PRIu64 ", not '%s'", what, max,
+           text);
    return value;
 }
 

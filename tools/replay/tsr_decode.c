@@ -8,6 +8,7 @@
 #include "tsr_decode.h"
 
 #include <ctype.h>
+#include <err.h>
 #include <stdlib.h>
 
 #include "tsr_decode_shader.h"
@@ -20,12 +21,12 @@
 #define STATE_UNIT    64
 #define MAX_STATES    64
 
-/* A capture has no buffer here, so the commands that bin one draw can have it. */
+/* A capture has no buffer here, so the commands that bin one draw can borrow it. */
 #define PROBE_ADDRESS 0
 
 struct listing {
    struct tsr_decoder decoder;
-   uint8_t *probe;
+   struct tsr_host_buffer probe;
 
    /* The pass that has been reached. */
    struct tsr_cmd_target target;
@@ -104,26 +105,33 @@ decode_primitives(struct listing *listing, const uint8_t *draw)
    const uint32_t heap_size = listing->begin.heap_pages * TSR_PAGE_SIZE;
    uint32_t *heap = tsr_player_memory(listing->decoder.player,
                                       listing->begin.heap & -(uint32_t)TSR_PAGE_SIZE, heap_size);
+   struct tsr_host_space *space = listing->decoder.player->space;
    struct tsr_cmd_target target = listing->target;
+   struct tsr_cmd_begin begin = listing->begin;
+   uint8_t *probe = listing->probe.bytes;
    struct tsr_host_result result;
 
    if (!heap)
       return;
 
    if (listing->preamble_size)
-      tsr_host_run(listing->decoder.player->space, listing->preamble, listing->preamble_size,
-                   &result);
+      tsr_host_run(space, listing->preamble, listing->preamble_size, &result);
    listing->preamble_size = 0;
 
-   /* In a heap of zeros each list ends at its first zero. Without images no memory changes. */
+   /* In a heap of zeros each list ends at its first zero. Without images and counts no other memory changes. */
    memset(heap, 0, heap_size);
    target.has_colour = target.has_zs = false;
-   tsr_cmd_target_pack(listing->probe, &target);
-   tsr_cmd_begin_pack(listing->probe + COMMAND_BYTES, &listing->begin);
-   memcpy(listing->probe + 2 * COMMAND_BYTES, draw, COMMAND_BYTES);
-   tsr_cmd_end_pack(listing->probe + 3 * COMMAND_BYTES, &(struct tsr_cmd_end){TSR_COMMAND_END});
+   begin.counts = 0;
+   tsr_cmd_target_pack(probe, &target);
+   tsr_cmd_begin_pack(probe + COMMAND_BYTES, &begin);
+   memcpy(probe + 2 * COMMAND_BYTES, draw, COMMAND_BYTES);
+   tsr_cmd_end_pack(probe + 3 * COMMAND_BYTES, &(struct tsr_cmd_end){TSR_COMMAND_END});
 
-   tsr_host_run(listing->decoder.player->space, PROBE_ADDRESS, 4 * COMMAND_BYTES, &result);
+   if (!tsr_host_map(space, PROBE_ADDRESS, &listing->probe, 0))
+      errx(TSR_EXIT_INPUT, "no room to bin a draw");
+   tsr_host_run(space, PROBE_ADDRESS, 4 * COMMAND_BYTES, &result);
+   tsr_host_unmap(space, PROBE_ADDRESS, TSR_PAGE_SIZE);
+
    printf("    primitives binned: %u\n", result.counters[TSR_COUNTER_PRIMITIVES]);
    decode_lists(listing, heap, heap_size / TSR_LIST_CHUNK_BYTES);
 }
@@ -243,13 +251,10 @@ tsr_decode_capture(const struct tsr_capture *capture, struct tsr_player *model,
                    struct tsr_selection selection, bool brief)
 {
    struct tsr_jobs jobs = tsr_jobs_of(capture, model, selection);
-   struct listing listing = {
-      .decoder.player = model,
-      .probe = tsr_host_map_new(model->space, PROBE_ADDRESS, TSR_PAGE_SIZE, 0),
-   };
+   struct listing listing = {.decoder.player = model};
    bool ok = true;
 
-   if (!listing.probe)
+   if (!tsr_host_alloc(model->gpu, TSR_PAGE_SIZE, &listing.probe))
       abort();
 
    jobs.on_step = brief ? list_outline : list_step;
@@ -265,6 +270,7 @@ tsr_decode_capture(const struct tsr_capture *capture, struct tsr_player *model,
       }
    }
 
+   tsr_host_free(model->gpu, &listing.probe);
    free(listing.decoder.programs);
    return ok && !jobs.faulted;
 }

@@ -136,7 +136,8 @@ tsr_decode_shader(struct tsr_decoder *decoder, const struct tsr_shader *shader, 
    for (unsigned i = 0; i < 32; i++) {
       if (textures >> i & 1) {
          printf("%*stexture t%u:\n", indent, "", i);
-         decode_texture(decoder, (shader->textures & -TSR_TEXTURE_STRIDE) + i * TSR_TEXTURE_STRIDE, indent + 2);
+         decode_texture(decoder, (shader->textures & -TSR_TEXTURE_STRIDE) + i * TSR_TEXTURE_STRIDE,
+                        indent + 2);
       }
    }
 

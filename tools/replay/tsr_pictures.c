@@ -143,7 +143,7 @@ take_texture(struct studio *studio, const struct texture *texture)
 {
    const struct tsr_texture *fields = &texture->texels.texture;
    const unsigned least = studio->options->layers;
-   const unsigned layers = !fields->layer_stride   ? 1
+   const unsigned layers = !fields->layer_stride     ? 1
                            : texture->layers > least ? texture->layers
                                                      : least;
 

@@ -7,7 +7,8 @@ tsr_target_next(const struct tsr_player *player, const struct tsr_capture_step *
                 uint32_t *offset, struct tsr_cmd_target *target)
 {
    while (*offset < job->size) {
-      const uint8_t *bytes = tsr_player_memory(player, job->address + *offset, TSR_CMD_TARGET_BYTES);
+      const uint8_t *bytes =
+         tsr_player_memory(player, job->address + *offset, TSR_CMD_TARGET_BYTES);
 
       *offset += TSR_CMD_TARGET_BYTES;
       if (bytes && bytes[0] == TSR_COMMAND_TARGET && tsr_cmd_target_unpack(bytes, target))
@@ -137,7 +138,8 @@ tsr_expand_565(uint32_t pixel)
 }
 
 void
-tsr_image_read_rgb(const struct tsr_image *image, const struct tsr_player *player, bool red_first, uint8_t *rgb)
+tsr_image_read_rgb(const struct tsr_image *image, const struct tsr_player *player, bool red_first,
+                   uint8_t *rgb)
 {
    for (unsigned y = 0; y < image->height; y++) {
       for (unsigned x = 0; x < image->width; x++) {

@@ -35,4 +35,4 @@ bool tsr_image_same(const struct tsr_image *image, const struct tsr_player *a,
  * know which byte is which colour; `red_first` is false for the display's order.
  */
 void tsr_image_read_rgb(const struct tsr_image *image, const struct tsr_player *player,
-                            bool red_first, uint8_t *rgb);
+                        bool red_first, uint8_t *rgb);

@@ -7,8 +7,7 @@
 
 #include "Vengine.h"
 
-class TracedEngine : public Vengine
-{
+class TracedEngine : public Vengine {
  public:
    explicit TracedEngine(VerilatedContext *context);
    ~TracedEngine() override;

@@ -13,8 +13,8 @@ extern "C" {
  * a clock that `counter` counts, from 0. The file must be writable. It is
  * complete once the last cycle has passed or the device is destroyed.
  */
-__attribute__((visibility("default"))) void tsr_wave_record(const char *path, unsigned counter, uint64_t first,
-                                                            uint64_t last);
+__attribute__((visibility("default"))) void tsr_wave_record(const char *path, unsigned counter,
+                                                            uint64_t first, uint64_t last);
 
 #ifdef __cplusplus
 }
