@@ -68,7 +68,10 @@ def each_plane_of_a_target() -> None:
 @case
 def each_kind_of_texture() -> None:
     grey, pairs, bgra = uploaded(0, 6, 8), uploaded(1, 6, 8, 2), uploaded(3, 6, 8, 4)
-    words, depth = uploaded(2, 6, 8, 2) @ [1, 256], uploaded(4, 6, 8, 4)[..., 3]
+    words, depth = (
+        uploaded(2, 6, 8, 2) @ np.array([1, 256], dtype=np.int64),
+        uploaded(4, 6, 8, 4)[..., 3],
+    )
     red, green, blue = words >> 11, words >> 5 & 63, words & 31
     expected = {
         (0, 0, 0): rgba(grey, grey, grey),

@@ -29,7 +29,8 @@ main(int argc, char **argv)
          scope = fstReaderPushScope(file, item->u.scope.name, NULL);
       else if (item->htyp == FST_HT_UPSCOPE)
          scope = fstReaderPopScope(file) ?: "";
-      else if (item->htyp == FST_HT_VAR && !strcmp(scope, argv[2]) && !strcmp(item->u.var.name, argv[3]))
+      else if (item->htyp == FST_HT_VAR && !strcmp(scope, argv[2]) &&
+               !strcmp(item->u.var.name, argv[3]))
          fstReaderSetFacProcessMask(file, item->u.var.handle);
    }
 

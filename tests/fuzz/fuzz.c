@@ -2,13 +2,14 @@
 
 #include "fuzz.h"
 
-#include <sanitizer/common_interface_defs.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "../compiler/report.h"
 
-static unsigned seed;
+static char repeat[64];
+static int repeat_length;
 
 void
 gather(struct gathered *gathered)
@@ -33,9 +34,23 @@ setting(const char *name, unsigned usual)
 }
 
 static void
-print_seed(void)
+on_abort(int number)
 {
-   dprintf(STDERR_FILENO, "# SEED=%u ROUNDS=1 repeats this\n", seed);
+   (void)number;
+   (void)!write(STDOUT_FILENO, repeat, repeat_length);
+}
+
+/* The sanitizers call these. They then abort at a finding, so that its seed is printed. */
+const char *
+__asan_default_options(void)
+{
+   return "abort_on_error=1";
+}
+
+const char *
+__ubsan_default_options(void)
+{
+   return "abort_on_error=1:print_stacktrace=1";
 }
 
 void
@@ -44,13 +59,14 @@ fuzz(const char *name, unsigned usual, bool (*round)(void))
    const unsigned first = setting("SEED", 1), rounds = setting("ROUNDS", usual);
    bool ok = true;
 
-   __sanitizer_set_death_callback(print_seed);
+   signal(SIGABRT, on_abort);
    for (unsigned i = 0; ok && i < rounds; i++) {
-      srandom(seed = first + i);
+      repeat_length = sprintf(repeat, "# SEED=%u ROUNDS=1 repeats this\n", first + i);
+      srandom(first + i);
       ok = round();
    }
    if (!ok)
-      print_seed();
+      fputs(repeat, stdout);
    report(ok, name);
    fflush(stdout);
 }
