@@ -36,5 +36,5 @@ else
 endif
 
 test-debug-kernel: tests/kernel/vm vm-model vm-rtl module-debug ## Test the driver under KASAN, lockdep and kmemleak, with failing allocations and sleep
-	@VM_FLAGS=--debug-kernel TEST_LOGS=build/test-logs/debug-kernel TEST_TIMEOUT=3600 \
+	@VM_FLAGS='--debug-kernel --mips 1000' TEST_LOGS=build/test-logs/debug-kernel TEST_TIMEOUT=3600 \
 		tests/run $(addprefix tests/kernel/,debug vm rtl)

@@ -98,17 +98,28 @@ test_hog(void)
    const int hog = open_node(DRM_NODE_RENDER), other = open_node(DRM_NODE_RENDER);
    struct bo data = bo_create(other, TSR_PAGE_SIZE, 0), job = store_job(other, data.address, 1);
    struct bo endless = endless_job(hog);
+   const struct drm_tessera_sync syncs[] = {
+      {.handle = new_syncobj(other)},
+      {new_syncobj(other), DRM_TESSERA_SYNC_SIGNAL, 0},
+   };
+   struct gate gate = gate_create();
+   struct sync_merge_data both = {0};
    uint32_t done[BACKLOG];
 
    set_limits(50000, 0);
+   MUST(!submit(&endless, NULL, &(struct drm_tessera_sync){.handle = gate_syncobj(&gate, hog)}, 1));
    for (unsigned i = 0; i < BACKLOG; i++)
       done[i] = start_job(&endless, NULL);
-   MUST(fence_error(hog, done[KNOWN_BY]) == ETIMEDOUT);
 
-   const uint64_t end = end_time(other, start_job(&job, &data));
+   /* Given a job's own fence, the scheduler would wait only until that job was in the ring. */
+   MUST(!drmSyncobjExportSyncFile(hog, done[KNOWN_BY], &both.fd2));
+   MUST(!call(gate.fence, SYNC_IOC_MERGE, &both));
+   MUST(!drmSyncobjImportSyncFile(other, syncs[0].handle, both.fence));
+   MUST(!close(both.fd2) && !close(both.fence) && !submit(&job, &data, syncs, 2));
+   gate_open(&gate);
 
    MUST(fence_error(hog, done[BACKLOG - 1]) == ETIMEDOUT);
-   check(end < end_time(hog, done[KNOWN_BY + 3]),
+   check(end_time(other, syncs[1].handle) < end_time(hog, done[KNOWN_BY + 3]),
          "a file that keeps hanging does not fill the ring");
 
    restore_limits();
