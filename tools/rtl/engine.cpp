@@ -31,6 +31,8 @@ tsr_engine_create(void)
 void
 tsr_engine_destroy(struct tsr_engine *engine)
 {
+   // Verilator unregisters a model from whichever context this thread used last.
+   Verilated::threadContextp(&engine->context);
    delete engine;
 }
 
