@@ -40,6 +40,15 @@ LAYOUT_INPUTS := $(LAYOUT_TOOLS) $(wildcard tools/layout/*.py) scripts/place-and
 # The engine's clock: the one that `make fit` is held to.
 CLOCK_MHZ := $(file <gateware/clock.mhz)
 
+# The shader core's lanes. What is built for 8 has a name that ends in $(VARIANT).
+LANES ?= 16
+VARIANT := $(if $(filter 8,$(LANES)),-8)
+ifneq ($(LANES),$(if $(VARIANT),8,16))
+$(error LANES must be 8 or 16, not '$(LANES)')
+else ifneq ($(and $(VARIANT),$(filter bitstream soc-area soc-sim bench-board,$(MAKECMDGOALS))),)
+$(error the boards have 16 lanes: see docs/integration.md for a SoC with 8)
+endif
+
 # $(call produce,VERB,COMMAND) runs a compiler or linker. The output appears
 # whole or not at all, since another make may be reading it.
 define produce

@@ -23,13 +23,18 @@ build/obj/tests/rtl/%.o: CPPFLAGS += -Itools/model -Itests/rtl/common -isystem $
 
 build/tests/rtl/bridge: BENCH_FLAGS := boards/soc/tsr_dram_pkg.sv -y boards/soc
 
-# Verilator and the Makefile that it writes know what is out of date.
+# $(call rtl_bench,FOLDER,SUFFIX). Verilator and the Makefile that it writes know what is out of date.
 define rtl_bench
-build/tests/rtl/$1: $(call objects,$(wildcard tests/rtl/$1/*.c) tests/rtl/common/tb.c \
+build/tests/rtl/$1$2: $(call objects,$(wildcard tests/rtl/$1/*.c) tests/rtl/common/tb.c \
 		tools/model/memory.c tools/model/census.c $(file <tests/rtl/$1/model.txt)) FORCE | gen
-	$$(Q)scripts/verilate build/verilated/tb_$1 $$@ --exe --prefix Vtb --top-module tb_$1 --assert \
+	$$(Q)scripts/verilate build/verilated/tb_$1$2 $$@ --exe --prefix Vtb --top-module tb_$1 --assert \
 		-y tests/rtl/common -y tests/rtl/$1 tests/rtl/common/tb_pkg.sv $$(BENCH_FLAGS) \
 		tests/rtl/$1/tb_$1.sv ../../../tests/rtl/common/tb_main.cpp $$(BENCH_LIBS:%=-LDFLAGS %) \
 		-- $$(filter %.o,$$^)
 endef
 $(foreach bench,$(sort $(RTL_BENCHES)),$(eval $(call rtl_bench,$(bench))))
+
+# Only the core depends on the lanes, so its bench runs with both counts, whatever LANES is.
+TESTS += build/tests/rtl/core-8
+build/tests/rtl/core-8: BENCH_FLAGS := -DTSR_LANES=8
+$(eval $(call rtl_bench,core,-8))

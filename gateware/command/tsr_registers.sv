@@ -80,7 +80,7 @@ module tsr_registers
 
   function automatic logic [31:0] read();
     unique case (offset)
-      RegId: return id_t'{magic: 16'(IdMagic), lanes: 8'(WarpThreads), architecture: 8'(Architecture)};
+      RegId: return id_t'{magic: 16'(IdMagic), lanes: 8'(tsr_pkg::CoreLanes), architecture: 8'(Architecture)};
       RegStatus: return status_t'{busy: head_q != tail_q, flushing: flushing_i, resetting: abort_o, default: '0};
       RegIrqStatus: return 32'(irq_status_q);
       RegIrqEnable: return 32'(irq_enable_q);

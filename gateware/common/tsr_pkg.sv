@@ -43,6 +43,13 @@ package tsr_pkg;
 
   // ------------------------------------------------------------ shader core
 
+  // The one thing that is configured: 16, or 8. Software sees it only in the ID.
+`ifdef TSR_LANES
+  localparam int CoreLanes = `TSR_LANES;
+`else
+  localparam int CoreLanes = WarpThreads;
+`endif
+
   // A context holds a shader and its uniforms. Whoever launches warps picks
   // the contexts, and reloads one only when its warps have retired.
   localparam int Contexts = 4;

@@ -3,7 +3,7 @@
 // One lane's arithmetic: an operation a clock, from operands in StageSelect to
 // a result in StageWrite. It never stalls.
 //
-// Sixteen copies make this most of the GPU, so it is laid out for LUTs. There
+// Its copies make this most of the GPU, so it is laid out for LUTs. There
 // is no result multiplexer. Every result is the sum of three words, of which
 // those that an opcode does not want were cleared by a flip-flop's reset:
 //

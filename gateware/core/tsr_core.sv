@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 //
-// The shader core: 16 lanes that run up to 16 warps.
+// The shader core: 16 or 8 lanes that run up to 16 warps of 16 threads.
 //
 //   slots -> scheduler -> issue -> operands -> lanes -+-> registers
 //                                                     +-> sfu ------------> lanes
@@ -13,6 +13,9 @@
 // Alongside, it starts a special function and an `end` every 8 clocks, and a
 // memory instruction every 16. A register written by the special function or
 // memory unit takes an issue slot of its own, unless a slot writes nothing.
+//
+// On 8 lanes it issues every other clock, and needs from 2 to 6 warps. The shared
+// units keep their rates.
 //
 // Nothing stalls the pipeline: a warp that cannot go on is not picked. A launch
 // waits for its context's uniforms, for free registers and for a flush, which
@@ -66,6 +69,15 @@ module tsr_core
     output logic event_core_stall_o,
     output logic event_sfu_o
 );
+  if (Lanes != 8 && Lanes != 16) begin : g_refuse
+    $error("TSR_LANES must be 8 or 16");
+  end
+
+  logic turn_q, turn;  // in stage 0
+
+  assign turn = turn_in(0, turn_q);
+  always_ff @(posedge clk_i) turn_q <= !turn_q && !rst_i;
+
   // ------------------------------------------------------------------ launch
 
   warp_event_t launch;
@@ -138,6 +150,7 @@ module tsr_core
   tsr_core_scheduler u_scheduler (
       .clk_i,
       .rst_i,
+      .turn_i       (turn),
       .launch_i     (launch),
       .older_i      (older),
       .pick_o       (pick),
@@ -158,6 +171,7 @@ module tsr_core
   tsr_core_issue u_issue (
       .clk_i,
       .rst_i,
+      .turn_i       (turn),
       .flush_i,
       .flushing_o   (flushing),
       .filling_o    (filling),
@@ -207,15 +221,19 @@ module tsr_core
   write_t sfu_write, mem_write;
   logic free_for_sfu, free_for_mem, mem_release;
   lane_ctl_t lane_ctl;
-  logic [31:0] constant[WarpThreads/4][3];
-  logic [31:0] a[WarpThreads], b[WarpThreads], c[WarpThreads], sfu_result[WarpThreads];
-  threads_t a_zero, active, live, write, buffer_write;
-  logic [3:0] buffer_write_addr[4];
+  logic [31:0] constant[Lanes/4][3];
+  logic [31:0] a[Lanes], b[Lanes], c[Lanes], sfu_result[WarpThreads];
+  threads_t active, live;
+  lanes_t a_zero, write, buffer_write;
+  buffer_addr_t buffer_write_addr[4];
   logic [31:0] buffer_data[4];
+
+  assign lane_ctl.turn = turn;
 
   tsr_core_pipeline u_pipeline (
       .clk_i,
       .rst_i,
+      .turn_i        (turn),
       .issued_i      (issuing),
       .instr_i       (instr),
       .sfu_write_i   (sfu_write),
@@ -238,6 +256,7 @@ module tsr_core
       .launch_i    (launch),
       .launched_i  (launch_i),
       .coef_write_i,
+      .turn_i      (turn),
       .next_warp_i (outcome.warp),
       .valid_i     (issuing.valid),
       .warp_i      (issuing.warp),
@@ -252,14 +271,16 @@ module tsr_core
       .constant_o  (constant)
   );
 
-  for (genvar t = 0; t < WarpThreads; t++) begin : g_lane
+  for (genvar t = 0; t < Lanes; t++) begin : g_lane
+    localparam int Second = WarpThreads - Lanes + t;
+
     tsr_lane u_lane (
         .clk_i,
-        .thread_i           (4'(t)),
+        .thread_i           (turn_in(StageSelect, turn) ? 4'(Second) : 4'(t)),
         .ctl_i              (ctl),
         .lane_i             (lane_ctl),
         .constant_i         (constant[t/4]),
-        .sfu_result_i       (sfu_result[t]),
+        .sfu_result_i       (turn_in(StageSelect, turn) ? sfu_result[Second] : sfu_result[t]),
         .a_o                (a[t]),
         .b_o                (b[t]),
         .c_o                (c[t]),
@@ -354,9 +375,11 @@ module tsr_core
   // The two halves of a store count as one instruction.
   assign event_alu_o = issued[StageRead].valid &&
       !(issued[StageRead].need == NeedMem && issued[StageRead].second_half);
-  assign event_core_stall_o = !no_warps && !issued[StageRead].valid;
+  assign event_core_stall_o = !no_warps && !issued[StageRead].valid &&
+      !(Turns > 1 && issued[StageSelect].valid);
 
   assert property (@(posedge clk_i) disable iff (rst_i)
       issuing.valid && issuing.need == NeedRetire |->
       !sfu_pending[issuing.warp] && !mem_pending[issuing.warp]);
+  assert property (@(posedge clk_i) disable iff (rst_i) issuing.valid |-> !turn);
 endmodule

@@ -3,6 +3,8 @@
 // The threads' nesting depths, stages 3 to 6: which threads an instruction
 // applies to, and whether a flow instruction jumps. It takes an instruction
 // every clock and never stalls.
+//
+// With two turns, stage 4 lasts two clocks, to wait for the second's conditions.
 
 module tsr_core_flow
   import tsr_spec_pkg::*;
@@ -17,12 +19,14 @@ module tsr_core_flow
     input issued_t issued_i[StageRead:StageWake],
 
     // StageMask. The masks are those before the instruction.
-    input  threads_t a_zero_i,
+    input  lanes_t   a_zero_i,
     output threads_t active_o,
     output threads_t live_o,
 
     output logic jump_o  // in StageWake
 );
+  localparam int Stage4 = StageWake - 2, Stage5 = StageWake - 1;
+
   typedef logic [$clog2(MaxDepth + 1)-1:0] depth_t;
   typedef depth_t [WarpThreads-1:0] depths_t;
 
@@ -32,7 +36,20 @@ module tsr_core_flow
   threads_t run4_q, run5_q, nested4_q, nested5, discarded4_q, discarded5_q, met5_q;
   depths_t depths, depths4_q, depths5_q;
   depth_t step4_q;
-  logic down4_q, flow4_q, flow5_q;
+  logic down4_q, flow4_q, flow4, flow5_q;
+  threads_t a_zero;
+
+  if (Turns == 1) begin : g_whole
+    assign flow4  = flow4_q;
+    assign a_zero = a_zero_i;
+  end else begin : g_turns
+    lanes_t first_zero_q;
+    logic waited_q;
+
+    assign flow4  = waited_q;
+    assign a_zero = {a_zero_i, first_zero_q};
+    always_ff @(posedge clk_i) {waited_q, first_zero_q} <= {flow4_q, a_zero_i};
+  end
 
   always_comb begin
     nested5 = '0;
@@ -45,24 +62,24 @@ module tsr_core_flow
   always_ff @(posedge clk_i) begin
     automatic logic any_active = (run5_q & ~nested5) != '0;
 
-    case (issued_i[5].op)
+    case (issued_i[Stage5].op)
       OpJany:  jump_o <= met5_q != '0;
       OpJnone: jump_o <= met5_q == '0;
       OpLoop:  jump_o <= any_active;
-      default: jump_o <= may_jump(issued_i[5].op) && !any_active;
+      default: jump_o <= may_jump(issued_i[Stage5].op) && !any_active;
     endcase
 
-    fresh_q <= (fresh_q & ~(warps_t'(flow5_q) << issued_i[5].warp)) |
+    fresh_q <= (fresh_q & ~(warps_t'(flow5_q) << issued_i[Stage5].warp)) |
         warps_t'(launch_i.valid) << launch_i.warp;
   end
 
   // Stage 4: each thread adds the same step to its depth, or does not.
   always_ff @(posedge clk_i) begin
-    flow5_q <= flow4_q;
+    flow5_q <= flow4;
 
-    if (flow4_q || !SkipIdleStages) begin
-      automatic op_e op = issued_i[4].op;
-      automatic threads_t condition = issued_i[4].flag ? a_zero_i : ~a_zero_i;
+    if (flow4 || !SkipIdleStages) begin
+      automatic op_e op = issued_i[Stage4].op;
+      automatic threads_t condition = issued_i[Stage4].flag ? a_zero : ~a_zero;
 
       for (int t = 0; t < WarpThreads; t++) begin
         automatic depth_t depth = depths4_q[t];
@@ -95,12 +112,13 @@ module tsr_core_flow
     automatic logic flow = issued_i[3].valid && op_format_flow(issued_i[3].op);
     automatic logic fresh = fresh_q[issued_i[3].warp];
     automatic depth_t levels = depth_t'(issued_i[3].dst);
+    automatic logic hold = Turns > 1 && flow4_q;
 
-    flow4_q  <= flow;
-    active_o <= run & (fresh ? '1 : ~nested);
-    live_o   <= live & (fresh ? '1 : ~discarded);
+    flow4_q <= flow;
+    live_o  <= live & (fresh ? '1 : ~discarded);
+    if (!hold) active_o <= run & (fresh ? '1 : ~nested);
 
-    if (flow || !SkipIdleStages) begin
+    if ((flow || !SkipIdleStages) && !hold) begin
       run4_q       <= run;
       nested4_q    <= fresh ? '0 : nested;
       discarded4_q <= fresh ? '0 : discarded;
@@ -129,7 +147,7 @@ module tsr_core_flow
   ) u_state (
       .clk_i,
       .we_i   (flow5_q),
-      .waddr_i(issued_i[5].warp),
+      .waddr_i(issued_i[Stage5].warp),
       .wdata_i({nested5, discarded5_q, depths5_q}),
       .raddr_i(issued_i[3].warp),
       .rdata_o({nested, discarded, depths})

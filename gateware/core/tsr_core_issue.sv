@@ -15,6 +15,7 @@ module tsr_core_issue
 (
     input logic clk_i,
     input logic rst_i,
+    input logic turn_i,  // in stage 0
 
     input  logic flush_i,
     output logic flushing_o,
@@ -33,7 +34,7 @@ module tsr_core_issue
     output warp_event_t mem_start_o,  // of an instruction that has a result
     output logic        halfway_o,
 
-    // Stage 0.
+    // Stage 0. All but issued_o.valid hold for both turns.
     output issued_t       issued_o,
     output instr_alu_t    instr_o,
     output source_t [2:0] sources_o,
@@ -93,7 +94,7 @@ module tsr_core_issue
       };
 
   always_ff @(posedge clk_i) begin
-    if (go || !SkipIdleStages) begin
+    if ((go || !SkipIdleStages) && !turn_in(1, turn_i)) begin
       instr_o   <= word.instr;
       sources_o <= steer(word.instr, halfway_o);
       issued_o <= '{

@@ -4,7 +4,7 @@
 // for the lanes, and for each quad the constants that stand in for registers.
 // It takes an instruction every clock and never stalls.
 //
-// Each quad has its own copy of the coefficient RAM, as each may belong to a
+// Each quad of lanes has its own copy of the coefficient RAM, as each may belong to a
 // different primitive.
 //
 // Where a value must choose between a word that the whole warp shares and two
@@ -25,6 +25,7 @@ module tsr_core_operands
     input warp_t next_warp_i,  // a clock before stage 0
 
     // Stage 0. A result of the special function unit arrives as operand 2.
+    input logic          turn_i,
     input logic          valid_i,
     input warp_t         warp_i,
     input span_t         span_i,
@@ -32,16 +33,17 @@ module tsr_core_operands
     input source_t [2:0] sources_i,
     input logic          sfu_result_i,
 
-    // StageRead
+    // StageRead. With two turns, the first two addresses are instead those of
+    // tsr_lane_registers' RAMs for each turn.
     input  logic [63:0]     uniform_i,
     output logic [2:0]      read_o,
     output reg_addr_t [2:0] read_addr_o,
 
     // StageSelect
     output operand_ctl_t [2:0] operand_o,
-    output logic [31:0]        constant_o[WarpThreads/4][3]
+    output logic [31:0]        constant_o[Lanes/4][3]
 );
-  localparam int Quads = WarpThreads / 4;
+  localparam int Quads = Lanes / 4;
 
   logic [27:4] thread, thread0_q;
   logic [31:8] records, records0_q;
@@ -53,27 +55,43 @@ module tsr_core_operands
   logic [2:0] abs1_q, neg1_q;
   logic [31:0] shared[3];
   logic [2:0] from_pair, from_x, from_y;
-  logic unused;
+  reg_addr_t [2:0] read_addr1_q;
+  logic valid, sfu_result, unused;
 
   assign unused = ^{launched_i.ctx, launched_i.run, launched_i.live, instr_i[31:7]};
 
-  always_ff @(posedge clk_i) begin
-    thread0_q  <= thread;
-    records0_q <= records;
-    valid1_q   <= valid_i || sfu_result_i;
-    warp1_q    <= warp_i;
-    read_o     <= '0;
+  // The second turn repeats the first.
+  assign valid      = turn_i ? valid1_q : valid_i;
+  assign sfu_result = turn_i ? fixed1_q[2] && from1_q[2] == FromSfu : sfu_result_i;
 
-    if (valid_i || sfu_result_i || !SkipIdleStages) begin
+  always_comb begin
+    read_addr_o = read_addr1_q;
+    if (Turns > 1) begin
+      automatic reg_addr_t early = register_address(warp_i, span_i, sources_i[0].from[6:0]);
+
+      read_addr_o[1:0] = turn_i ? {early, read_addr1_q[1]} : {read_addr1_q[1], early};
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (!turn_in(1, turn_i)) begin
+      thread0_q  <= thread;
+      records0_q <= records;
+    end
+    valid1_q <= valid || sfu_result_i;
+    warp1_q  <= warp_i;
+    read_o   <= '0;
+
+    if (valid || sfu_result_i || !SkipIdleStages) begin
       automatic source_t [2:0] sources = sources_i;
       automatic logic long_imm = instr_i.op == OpMovi;
       automatic space_e space = long_imm ? SpaceImm : instr_i.space;
       automatic special_e special = special_e'(instr_i.index[1:0]);
 
-      if (sfu_result_i) sources[2] = fixed_source(FromSfu);
+      if (sfu_result) sources[2] = fixed_source(FromSfu);
       for (int i = 0; i < 3; i++) begin
         read_o[i] <= !sources[i].from[7];
-        read_addr_o[i] <= register_address(warp_i, span_i, sources[i].from[6:0]);
+        read_addr1_q[i] <= register_address(warp_i, span_i, sources[i].from[6:0]);
         fixed1_q[i] <= sources[i].from[7];
         from1_q[i] <= from_e'(sources[i].from);
         abs1_q[i] <= sources[i].abs;
@@ -126,13 +144,17 @@ module tsr_core_operands
   end
 
   for (genvar q = 0; q < Quads; q++) begin : g_quad
-    coef_addr_t base, coef_addr1_q;
+    coef_addr_t bases[Turns], base, coef_addr1_q;
+    logic [19:0] positions[Turns];
     logic [9:0] x, y;
     logic [63:0] coefs;
     logic [31:0] shared2_q[3];
 
+    assign base   = turn_i ? bases[Turns-1] : bases[0];
+    assign {x, y} = turn_in(StageRead, turn_i) ? positions[Turns-1] : positions[0];
+
     always_ff @(posedge clk_i) begin
-      if (valid_i || !SkipIdleStages) coef_addr1_q <= base + coef_addr_t'(instr_i.index[6:0]);
+      if (valid || !SkipIdleStages) coef_addr1_q <= base + coef_addr_t'(instr_i.index[6:0]);
 
       if (valid1_q || !SkipIdleStages) begin
         for (int i = 0; i < 3; i++) begin
@@ -152,29 +174,33 @@ module tsr_core_operands
           (shared2_q[i] & coefs[63:32]) | (~shared2_q[i] & coefs[31:0]);
     end
 
-    tsr_lutram #(
-        .Width($bits(coef_addr_t)),
-        .Depth(WarpSlots)
-    ) u_base (
-        .clk_i,
-        .we_i   (launch_i.valid),
-        .waddr_i(launch_i.warp),
-        .wdata_i(launched_i.quad[q].coef),
-        .raddr_i(warp_i),
-        .rdata_o(base)
-    );
+    for (genvar turn = 0; turn < Turns; turn++) begin : g_turn
+      localparam int Quad = turn * Quads + q;
 
-    tsr_lutram #(
-        .Width(20),
-        .Depth(WarpSlots)
-    ) u_position (
-        .clk_i,
-        .we_i   (launch_i.valid),
-        .waddr_i(launch_i.warp),
-        .wdata_i({launched_i.quad[q].x, launched_i.quad[q].y}),
-        .raddr_i(warp1_q),
-        .rdata_o({x, y})
-    );
+      tsr_lutram #(
+          .Width($bits(coef_addr_t)),
+          .Depth(WarpSlots)
+      ) u_base (
+          .clk_i,
+          .we_i   (launch_i.valid),
+          .waddr_i(launch_i.warp),
+          .wdata_i(launched_i.quad[Quad].coef),
+          .raddr_i(warp_i),
+          .rdata_o(bases[turn])
+      );
+
+      tsr_lutram #(
+          .Width(20),
+          .Depth(WarpSlots)
+      ) u_position (
+          .clk_i,
+          .we_i   (launch_i.valid),
+          .waddr_i(launch_i.warp),
+          .wdata_i({launched_i.quad[Quad].x, launched_i.quad[Quad].y}),
+          .raddr_i(warp1_q),
+          .rdata_o(positions[turn])
+      );
+    end
 
     tsr_ram #(
         .Width(64),

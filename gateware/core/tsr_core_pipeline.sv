@@ -14,6 +14,7 @@ module tsr_core_pipeline
     input logic rst_i,
 
     // Stage 0.
+    input  logic       turn_i,
     input  issued_t    issued_i,
     input  instr_alu_t instr_i,
     output logic       free_for_sfu_o,
@@ -25,8 +26,8 @@ module tsr_core_pipeline
     output alu_ctl_t ctl_o   [StageRead:StageWrite],
 
     // StageMask
-    input  threads_t   active_i,
-    output logic [3:0] buffer_addr_o,
+    input  threads_t     active_i,
+    output buffer_addr_t buffer_addr_o,
 
     // StageWake: an instruction's last result is about to be written.
     output warp_event_t sfu_finish_o,
@@ -34,17 +35,18 @@ module tsr_core_pipeline
     output logic        mem_release_o,
 
     // StageWrite
-    output threads_t  write_o,
+    output lanes_t    write_o,
     output reg_addr_t write_addr_o
 );
   write_t write_q[StageRead:StageWrite];
   logic finish, from_mem;
 
-  assign free_for_sfu_o = !issued_i.valid || (!issued_i.writes && issued_i.need != NeedMem);
-  assign free_for_mem_o = !(issued_i.valid && issued_i.writes) && !sfu_write_i.valid;
+  assign free_for_sfu_o = !turn_i &&
+      (!issued_i.valid || (!issued_i.writes && issued_i.need != NeedMem));
+  assign free_for_mem_o = !turn_i && !(issued_i.valid && issued_i.writes) && !sfu_write_i.valid;
 
-  assign buffer_addr_o = write_q[StageMask].buffer;
-  assign write_o       = write_q[StageWrite].threads;
+  assign buffer_addr_o = buffer_addr_t'({turn_in(StageMask, turn_i), write_q[StageMask].buffer});
+  assign write_o       = lanes_t'(write_q[StageWrite].threads);
   assign write_addr_o  = write_q[StageWrite].addr;
 
   assign finish        = write_q[StageWake].valid && write_q[StageWake].last;
@@ -67,6 +69,10 @@ module tsr_core_pipeline
     ctl.returned = mem_write_i.valid;
     ctl.valid |= write.valid;
     write.valid &= !rst_i;
+    if (turn_i) begin
+      ctl          = ctl_o[StageRead];
+      write.buffer = write_q[StageRead].buffer;
+    end
 
     issued_o[StageRead] <= unless_reset(issued_i);
     ctl_o[StageRead]    <= ctl;
@@ -77,6 +83,10 @@ module tsr_core_pipeline
       if (s == StageMask && !write.valid) begin
         write.addr    = destination(issued_o[StageMask]);
         write.threads = issued_o[StageMask].valid && issued_o[StageMask].writes ? active_i : '0;
+      end
+      if (s == StageWrite - 1 && turn_in(s, turn_i)) begin
+        write.addr    = write_q[StageWrite].addr;
+        write.threads = write_q[StageWrite].threads >> Lanes;
       end
       write.valid &= !rst_i;
       write_q[s+1] <= write;

@@ -5,10 +5,17 @@
 // A warp is picked, its instruction is fetched in the next two clocks, and in
 // the one after it issues or is sent back to try again. Then comes stage 0, and
 // from there nothing stalls.
+//
+// On 8 lanes an issue slot lasts two clocks, and a warp's threads take turns:
+// threads 8 to 15 follow the others down the lanes, a clock behind. Stages are
+// counted for the first turn, and only that one is marked valid outside the lanes.
 
 /* verilator lint_off UNUSEDPARAM */
 package tsr_core_pkg;
   import tsr_spec_pkg::*;
+
+  localparam int Lanes = tsr_pkg::CoreLanes;
+  localparam int Turns = WarpThreads / Lanes;
 
   localparam int PickToIssue = 4;  // clocks from a pick to its stage 0
   localparam int StageRead = 1;  // the RAMs take their addresses
@@ -18,7 +25,12 @@ package tsr_core_pkg;
   localparam int StageWrite = 11;
 
   // A warp woken from this stage next reads its registers just after StageWrite.
-  localparam int StageWake = 6;
+  localparam int StageWake = 5 + Turns;
+
+  // Whose turn it is in a stage, given whose it is in stage 0.
+  function automatic logic turn_in(int stage, logic turn);
+    return Turns > 1 && turn != (stage % 2 == 1);
+  endfunction
 
   // An idle stage computes rubbish that nothing uses. Simulation skips it for
   // speed; in the FPGA the enables would only be more wires to route.
@@ -36,6 +48,7 @@ package tsr_core_pkg;
   typedef logic [WarpSlots-1:0] warps_t;
   typedef logic [1:0] span_t;
   typedef logic [WarpThreads-1:0] threads_t;
+  typedef logic [Lanes-1:0] lanes_t;
   typedef logic [8:0] reg_addr_t;
 
   function automatic reg_addr_t register_address(warp_t warp, span_t span, logic [6:0] number);
@@ -57,6 +70,7 @@ package tsr_core_pkg;
   endfunction
 
   // The stage that wakes an instruction's warp, for a period of 4, 7 or 11 clocks.
+  // With two turns those become 4, 8 and 12.
   typedef enum logic [1:0] {
     WakeAtIssue,
     WakeEarly,    // StageSelect
@@ -177,13 +191,17 @@ package tsr_core_pkg;
     logic neg;
   } operand_ctl_t;
 
+  // A word in a lane's buffer. With two turns, the top bit is the turn.
+  typedef logic [$clog2(16 * Turns)-1:0] buffer_addr_t;
+
   // What all the lanes are told about their RAMs and operands.
   typedef struct packed {
     logic [2:0]         read;         // StageRead
     reg_addr_t [2:0]    read_addr;
     operand_ctl_t [2:0] operand;      // StageSelect
-    logic [3:0]         buffer_addr;  // StageMask
+    buffer_addr_t       buffer_addr;  // StageMask
     reg_addr_t          write_addr;   // StageWrite
+    logic               turn;         // stage 0
   } lane_ctl_t;
 
   // -------------------------------------------------------------------- ALU

@@ -15,9 +15,9 @@ module tsr_core_request
     input issued_t issued_i[StageRead:StageWake],
 
     // StageOperands
-    input logic [31:0] a_i[WarpThreads],
-    input logic [31:0] b_i[WarpThreads],
-    input logic [31:0] c_i[WarpThreads],
+    input logic [31:0] a_i[Lanes],
+    input logic [31:0] b_i[Lanes],
+    input logic [31:0] c_i[Lanes],
 
     // StageMask
     input logic [31:7] textures_i,
@@ -86,11 +86,14 @@ module tsr_core_request
       lane_q  <= lane_q + 1'b1;
       busy_q  <= lane_q != '1;
     end
-    if (start) begin
-      a_q    <= a_i;
-      b_q    <= b_i;
-      c_q    <= c_i;
-      busy_q <= 1'b1;
+    if (start) busy_q <= 1'b1;
+
+    for (int t = 0; t < WarpThreads; t++) begin
+      if (t < Lanes ? start : first_q) begin
+        a_q[t] <= a_i[t%Lanes];
+        b_q[t] <= b_i[t%Lanes];
+        c_q[t] <= c_i[t%Lanes];
+      end
     end
 
     if (rst_i) begin

@@ -9,6 +9,7 @@
 // bus t % 4, in the four clocks before that bus is wanted again. Then each word
 // takes an issue slot that writes no register itself. Slots are emptied for that
 // only once another answer is waiting: until then the lanes have other work.
+// On 8 lanes answers are half as many slots apart, so it takes two.
 
 module tsr_core_response
   import tsr_spec_pkg::*;
@@ -26,9 +27,9 @@ module tsr_core_response
     output logic     ready_o,
     input  mem_rsp_t rsp_i,
 
-    output threads_t    buffer_write_o,
-    output logic [3:0]  buffer_addr_o[4],
-    output logic [31:0] buffer_data_o[4],
+    output lanes_t       buffer_write_o,
+    output buffer_addr_t buffer_addr_o[4],
+    output logic [31:0]  buffer_data_o[4],
 
     // Stage 0.
     output logic [2:0] urgent_o,     // words
@@ -55,7 +56,7 @@ module tsr_core_response
 
   assign ready_o = !held_q[2];
   assign accept = valid_i && ready_o;
-  assign urgent_o = unread_q != '0 ? words_q : '0;
+  assign urgent_o = (unread_q >> (Turns - 1)) != '0 ? words_q : '0;
 
   assign expects = issued_i[StageMask].valid && issued_i[StageMask].op inside {OpLoad, OpTex};
   assign request = '{
@@ -115,11 +116,11 @@ module tsr_core_response
     logic [3:0] quad_q;  // one-hot while the bus is busy
     logic [1:0] answer_q, word_q;
 
-    assign buffer_addr_o[bus] = {answer_q, word_q};
+    assign buffer_addr_o[bus] = buffer_addr_t'({quad_q[3:2] != '0, answer_q, word_q});
     assign buffer_data_o[bus] = data_q[0];
 
-    for (genvar q = 0; q < 4; q++) begin : g_quad
-      assign buffer_write_o[4*q+bus] = quad_q[q];
+    for (genvar q = 0; q < Lanes / 4; q++) begin : g_quad
+      assign buffer_write_o[4*q+bus] = quad_q[q] || quad_q[(WarpThreads-Lanes)/4+q];
     end
 
     always_ff @(posedge clk_i) begin

@@ -12,10 +12,10 @@ module tsr_core_retire
     input logic clk_i,
     input logic rst_i,
 
-    input logic        start_i,            // in StageOperands
-    input logic [31:0] a_i[WarpThreads],
-    input logic [31:0] b_i[WarpThreads],
-    input threads_t    live_i,             // a clock later
+    input logic        start_i,     // in StageOperands
+    input logic [31:0] a_i[Lanes],
+    input logic [31:0] b_i[Lanes],
+    input threads_t    live_i,      // a clock later
 
     output logic room_o,
     output logic idle_o,
@@ -49,10 +49,13 @@ module tsr_core_retire
       pair_q <= pair_q + 1'b1;
       busy_q <= pair_q != '1;
     end
-    if (start_i) begin
-      a_q    <= a_i;
-      b_q    <= b_i;
-      busy_q <= 1'b1;
+    if (start_i) busy_q <= 1'b1;
+
+    for (int t = 0; t < WarpThreads; t++) begin
+      if (t < Lanes ? start_i : first_q) begin
+        a_q[t] <= a_i[t%Lanes];
+        b_q[t] <= b_i[t%Lanes];
+      end
     end
 
     if (rst_i) begin

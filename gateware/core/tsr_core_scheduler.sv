@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 //
-// Picks a warp every clock: the oldest that can use one of the shared units, or
+// Picks a warp for every slot: the oldest that can use one of the shared units, or
 // failing that the oldest that can run at all. The pick comes out a clock later.
 //
 // A warp sleeps from its pick until its instruction has gone far enough for the
@@ -13,6 +13,7 @@ module tsr_core_scheduler
 (
     input logic clk_i,
     input logic rst_i,
+    input logic turn_i,  // in stage 0; a pick's slot starts an even number of clocks later
 
     input warp_event_t launch_i,
     input warps_t      older_i,
@@ -82,14 +83,14 @@ module tsr_core_scheduler
     automatic logic claim = sfu_claim_i && free_q == '0;
 
     // A booking shows in the timers only after another clock.
-    automatic logic book = bookable != '0 && !booking_q && !claim;
+    automatic logic book = bookable != '0 && !booking_q && !claim && !turn_i;
     automatic logic yield = mem_words_i > 3'($countones(spare_q));
 
-    grant_q   <= book ? oldest(bookable) : claim || yield ? '0 : oldest(plain);
+    grant_q   <= book ? oldest(bookable) : claim || yield || turn_i ? '0 : oldest(plain);
     booking_q <= book;
-    spare_q   <= {spare_q[PickToIssue-2:0], !claim && (book || yield || plain == '0)};
-    free_q    <= {free_q[PickToIssue-2:1],
-                  !pick_o.valid || pick_o.booked inside {NeedSfu, NeedRetire}};
+    spare_q   <= {spare_q[PickToIssue-2:0], !claim && !turn_i && (book || yield || plain == '0)};
+    free_q    <= {free_q[PickToIssue-2:1], !turn_in(1, turn_i) &&
+                  (!pick_o.valid || pick_o.booked inside {NeedSfu, NeedRetire})};
 
     if (rst_i) begin
       grant_q   <= '0;

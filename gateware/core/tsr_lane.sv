@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: MIT
 //
-// One thread's share of the core: its registers, its operand multiplexers, its
-// ALU, and a buffer for words that have come back from the memory unit. It
-// takes an operation every clock and never stalls.
-//
-// The register file is three copies of one block RAM, for three reads a clock.
+// One thread's share of the core, or two threads' by turns: the registers, the
+// operand multiplexers, the ALU, and a buffer for words that have come back from
+// the memory unit. It takes an operation every clock and never stalls.
 //
 // Under Verilator the lanes can share one copy of their code, which then stays
 // in the host's cache. That takes the two directives below, and no function
@@ -33,9 +31,9 @@ module tsr_lane
     output logic a_zero_o,  // in StageMask
     input  logic write_i,   // in StageWrite
 
-    input logic        buffer_write_i,
-    input logic [3:0]  buffer_write_addr_i,
-    input logic [31:0] buffer_data_i
+    input logic         buffer_write_i,
+    input buffer_addr_t buffer_write_addr_i,
+    input logic [31:0]  buffer_data_i
     /* verilator public_off */
 );
   /* verilator no_inline_module */
@@ -43,24 +41,20 @@ module tsr_lane
   logic [31:0] stored[3];
   logic [31:0] result, returned;
 
-  for (genvar i = 0; i < 3; i++) begin : g_operand
-    tsr_ram #(
-        .Width(32),
-        .Depth(2 ** $bits(reg_addr_t))
-    ) u_registers (
-        .clk_i,
-        .we_i   (write_i),
-        .waddr_i(lane_i.write_addr),
-        .wdata_i(result),
-        .re_i   (lane_i.read[i] || !SkipIdleStages),
-        .raddr_i(lane_i.read_addr[i]),
-        .rdata_o(stored[i])
-    );
-  end
+  tsr_lane_registers u_registers (
+      .clk_i,
+      .turn_i      (lane_i.turn),
+      .write_i,
+      .write_addr_i(lane_i.write_addr),
+      .result_i    (result),
+      .read_i      (lane_i.read),
+      .read_addr_i (lane_i.read_addr),
+      .stored_o    (stored)
+  );
 
   tsr_lutram #(
       .Width(32),
-      .Depth(16)
+      .Depth(2 ** $bits(buffer_addr_t))
   ) u_buffer (
       .clk_i,
       .we_i   (buffer_write_i),

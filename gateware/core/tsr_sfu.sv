@@ -16,7 +16,7 @@ module tsr_sfu
     input logic rst_i,
 
     input issued_t     issued_i[StageRead:StageWake],
-    input logic [31:0] a_i     [WarpThreads],          // in StageOperands
+    input logic [31:0] a_i     [Lanes],                // in StageOperands
     input threads_t    active_i,                       // in StageMask
 
     output logic claim_o,  // this clock's pick, or one of the three before, must be free
@@ -33,7 +33,7 @@ module tsr_sfu
   // Clocks from an instruction's stage 0: to when its results have gathered, and
   // to the stage 0 of the last slot that can take the results before them.
   localparam int Gathered = StageMask + LaneStages + Pairs;
-  localparam int LastChance = Gathered - StageSelect;
+  localparam int LastChance = Gathered - StageSelect - (Turns - 1);
 
   logic [31:0] source_q[WarpThreads], gather_q[WarpThreads];
   logic [31:0] a_q[2], result[2];
@@ -57,8 +57,10 @@ module tsr_sfu
       pair_q <= pair_q + 1'b1;
       busy_q <= pair_q != '1;
     end
+    for (int t = 0; t < WarpThreads; t++) begin
+      if (t < Lanes ? start : age_q[StageMask]) source_q[t] <= a_i[t%Lanes];
+    end
     if (start) begin
-      source_q    <= a_i;
       source_op_q <= issued_i[StageOperands].op;
       swizzle_q   <= issued_i[StageOperands].op == OpQuad ?
           issued_i[StageOperands].tail[9:2] : Unswizzled;

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -42,7 +43,7 @@ void batch_warp(unsigned index, unsigned *fields);
 void batch_shader(unsigned index, unsigned *words);
 void batch_retire(unsigned index, unsigned thread, bool live, unsigned a, unsigned b,
                   unsigned clock);
-void batch_end(unsigned instructions);
+void batch_end(unsigned instructions, unsigned lanes);
 void batch_report(void);
 bool batch_mutant(uint64_t *bits);
 unsigned mock_texel(unsigned descriptor, bool explicit_lod, unsigned channel, unsigned s,
@@ -52,19 +53,19 @@ static const struct rate {
    const char *name, *pattern;
    unsigned repeats, warps;
    enum tsr_registers registers;
-   unsigned clocks; /* for each warp, at the peak */
+   unsigned slots, unit_clocks; /* for each warp; whichever takes longer sets the peak */
 } rates[] = {
-   {"an ALU instruction a clock", "a", 63, 192, TSR_REGISTERS_32, 64},
-   {"a dependent ALU instruction a clock", "d", 63, 192, TSR_REGISTERS_32, 64},
-   {"each of four warps issues every 4 clocks", "a", 255, 48, TSR_REGISTERS_128, 256},
-   {"a special function every 8 clocks", "s", 16, 192, TSR_REGISTERS_32, 128},
-   {"a sample of each thread a clock", "T", 4, 192, TSR_REGISTERS_32, 64},
-   {"a load of each thread a clock", "l", 1, 192, TSR_REGISTERS_32, 16},
-   {"a warp retires every 8 clocks", "", 0, 192, TSR_REGISTERS_32, 8},
-   {"a short shader retires every 8 clocks", "d", 4, 192, TSR_REGISTERS_32, 8},
+   {"an ALU instruction a slot", "a", 63, 192, TSR_REGISTERS_32, 64, 0},
+   {"a dependent ALU instruction a slot", "d", 63, 192, TSR_REGISTERS_32, 64, 0},
+   {"four warps fill every slot", "a", 255, 48, TSR_REGISTERS_128, 256, 0},
+   {"a special function every 8 clocks", "s", 16, 192, TSR_REGISTERS_32, 17, 128},
+   {"a sample of each thread a clock", "T", 4, 192, TSR_REGISTERS_32, 17, 64},
+   {"a load of each thread a clock", "l", 1, 192, TSR_REGISTERS_32, 2, 16},
+   {"a warp retires every 8 clocks", "", 0, 192, TSR_REGISTERS_32, 1, 8},
+   {"a short shader retires as fast as it can", "d", 4, 192, TSR_REGISTERS_32, 5, 8},
    {"results fill the slots that are free anyway", "aaaaaaasaaaaaaaaaTaaaaaaa", 1, 192,
-    TSR_REGISTERS_32, 26 + 2},
-   {"the units overlap", "aaadsaaadtaaadsaaaad", 3, 192, TSR_REGISTERS_32, 61},
+    TSR_REGISTERS_32, 26 + 2, 0},
+   {"the units overlap", "aaadsaaadtaaadsaaaad", 3, 192, TSR_REGISTERS_32, 61, 0},
 };
 
 #define RATES (sizeof(rates) / sizeof(rates[0]))
@@ -277,25 +278,26 @@ batch_retire(unsigned index, unsigned thread, bool live, unsigned a, unsigned b,
 
 /* The rate is taken between the 16th warp and the 16th from last, while the core is full. */
 static void
-check_rate(const struct rate *rate)
+check_rate(const struct rate *rate, unsigned lanes)
 {
+   unsigned peak = MAX(rate->slots * TSR_WARP_THREADS / lanes, rate->unit_clocks);
    unsigned first = 15, last = rate->warps - 17;
    double clocks =
       (double)(batch.warps[last].retired_at - batch.warps[first].retired_at) / (last - first);
 
-   printf("# %.2f clocks a warp; the peak is %u\n", clocks, rate->clocks);
-   tb_check(rate->clocks >= 0.9 * clocks, rate->name);
+   printf("# %.2f clocks a warp; the peak is %u\n", clocks, peak);
+   tb_check(peak >= 0.9 * clocks, rate->name);
 }
 
 void
-batch_end(unsigned instructions)
+batch_end(unsigned instructions, unsigned lanes)
 {
    if (batch.kind == BATCH_CALM || batch.kind == BATCH_ROUGH) {
       wrong_memory += !tb_same(THREAD_BASE, batch.warp_count * TSR_WARP_THREADS * THREAD_BYTES);
       wrong_counts += instructions != batch.instructions;
    }
    if (batch.number < RATES)
-      check_rate(&rates[batch.number]);
+      check_rate(&rates[batch.number], lanes);
    batch.number++;
 }
 

@@ -22,7 +22,7 @@ module tb_core
   import "DPI-C" function void batch_shader(int unsigned index, output int unsigned words[4]);
   import "DPI-C" function void batch_retire(int unsigned index, int unsigned thread, bit live,
                                             int unsigned a, int unsigned b, int unsigned clock);
-  import "DPI-C" function void batch_end(int unsigned instructions);
+  import "DPI-C" function void batch_end(int unsigned instructions, int unsigned lanes);
   import "DPI-C" function void batch_report();
   import "DPI-C" function bit batch_mutant(output longint unsigned bits);
 
@@ -187,7 +187,7 @@ module tb_core
         else $fatal(1, "the core faults");
 
         if (fault || now == reset_at || (beats == 8 * warps && idle)) begin
-          batch_end(instructions);
+          batch_end(instructions, CoreLanes);
           faults <= faults + 32'(fault);
           state  <= idle && beats == 8 * warps ? Begin : Reset;
         end
