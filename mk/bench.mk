@@ -8,7 +8,7 @@
 
 GPU ?= rtl
 SCENES ?= .
-bench_mhz := $(or $(TESSERA_MHZ),$(CLOCK_MHZ))
+bench_mhz := $(or $(TESSERA_MHZ),$(FIT_MHZ))
 
 # NAME/SECOND for each measured frame; the slowest scenes, which have one, first.
 bench_frames := $(shell awk -F'\t' '!/^\#/ && $$1 != "name" && $$1 ~ /$(SCENES)/ { \
@@ -18,7 +18,7 @@ bench_scenes := $(sort $(patsubst %/,%,$(dir $(bench_frames))))
 compared_frames := $(filter %/4,$(filter-out kmscube/%,$(bench_frames)))
 need_scenes = $(if $1,,$(error SCENES='$(SCENES)' picks nothing from tools/bench/scenes.tsv))
 
-replays_rtl := build/bench/rtl-$(bench_mhz)mhz
+replays_rtl := build/bench/rtl$(VARIANT)-$(bench_mhz)mhz
 replays_model := build/bench/model
 scene_runner := tools/bench/run_scene.py tools/bench/scenes.py tools/bench/scenes.tsv \
 	build/lib/libtessera-clock.so
@@ -59,8 +59,8 @@ $(Q)TESSERA_MHZ=$(bench_mhz) TESSERA_SCANOUT=1 build/bin/tessera-replay $1 --cou
 @mv $@.new $@
 endef
 
-$(replays_rtl)/%.tsv: build/bench/captures/%.tsrcap build/lib/libtessera-rtl.so \
-		build/lib/libtessera-model.so | build/bin/tessera-replay
+$(replays_rtl)/%.tsv: build/bench/captures/%.tsrcap build/lib/libtessera-rtl-$(LANES).so \
+		build/lib/libtessera-model.so | build/bin/tessera-replay build/lib/libtessera-rtl.so
 	$(call replay,--gpu rtl --compare)
 
 $(replays_model)/%.tsv: build/bench/captures/%.tsrcap build/lib/libtessera-model.so \
@@ -76,13 +76,16 @@ build/bench/softpipe/%.png: $(scene_runner) build/lib/libtessera-headless.so | m
 	$(call say,DRAW)
 	$(Q)python3 tools/bench/run_scene.py draw --gpu softpipe $* $@
 
-bench: $(bench_frames:%=$(replays_rtl)/%.tsv) $(bench_frames:%=build/bench/limits/%.tsv)
+# The limits are those of 16 lanes.
+bench: $(bench_frames:%=$(replays_rtl)/%.tsv) $(if $(VARIANT),,$(bench_frames:%=build/bench/limits/%.tsv))
 bench: | python ## Measure kmscube and glmark2 on the RTL; SCENES=REGEX picks some
 	$(call need_scenes,$(bench_scenes))
 	$(Q)python3 tools/bench/report_speed.py --mhz $(bench_mhz) --replays $(replays_rtl) \
-		--output build/bench $(bench_scenes)
+		--output $(if $(VARIANT),$(replays_rtl),build/bench) $(bench_scenes)
+ifndef VARIANT
 	$(Q)python3 tools/bench/report_limits.py --mhz $(bench_mhz) --replays $(replays_rtl) \
 		--limits build/bench/limits --output build/bench $(bench_scenes)
+endif
 
 export OWN_CLOCK_SCENES := build-vbo bump-normals conditionals-none function-low loop-flat
 bench-check: bench vm-rtl ## Hold glmark2's own frame times on five light scenes to the benchmark's

@@ -37,7 +37,7 @@ LAYOUT_SEED ?= 1
 LAYOUT_TOOLS := build/bin/tessera-place build/bin/tessera-route
 LAYOUT_INPUTS := $(LAYOUT_TOOLS) $(wildcard tools/layout/*.py) scripts/place-and-route build/gen/layout.seed
 
-# The engine's clock: the one that `make fit` is held to.
+# The engine's clock on the boards, and in simulation.
 CLOCK_MHZ := $(file <gateware/clock.mhz)
 
 # The shader core's lanes. What is built for 8 has a name that ends in $(VARIANT).
@@ -48,6 +48,9 @@ $(error LANES must be 8 or 16, not '$(LANES)')
 else ifneq ($(and $(VARIANT),$(filter bitstream soc-area soc-sim bench-board,$(MAKECMDGOALS))),)
 $(error the boards have 16 lanes: see docs/integration.md for a SoC with 8)
 endif
+
+# The clock that those lanes are held to by `make fit`, and measured at by `make bench`.
+FIT_MHZ := $(file <gateware/clock$(VARIANT).mhz)
 
 # $(call produce,VERB,COMMAND) runs a compiler or linker. The output appears
 # whole or not at all, since another make may be reading it.

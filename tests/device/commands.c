@@ -268,12 +268,25 @@ test_damage(void)
          "damaged jobs end alike on the RTL and the model");
 }
 
+/* Make exports LANES if it was given one. */
+static void
+test_id(void)
+{
+   const uint32_t word = tsr_host_read(rtl.gpu, TSR_REG_ID);
+   struct tsr_id id;
+
+   tsr_id_unpack(&word, &id);
+   check(id.magic == TSR_ID_MAGIC && id.lanes == strtoul(getenv("LANES") ?: "16", NULL, 10),
+         "the ID gives the lanes that were asked for");
+}
+
 int
 main(void)
 {
    setlinebuf(stdout);
    open_machine(&rtl, "rtl-checked");
    open_machine(&model, "model");
+   test_id();
    test_good_jobs();
    test_long_clear();
    test_faults();

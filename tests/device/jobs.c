@@ -2,7 +2,7 @@
 /*
  * Random jobs, on the whole RTL engine under random stalls and on the model.
  * Both must leave the same memory, faults, fences and counters. The seed is 1,
- * or the SEED environment variable.
+ * or the SEED environment variable. An argument names another GPU than the RTL.
  */
 
 #include <stdlib.h>
@@ -101,7 +101,7 @@ same_counters(unsigned job)
 }
 
 int
-main(void)
+main(int argc, char **argv)
 {
    const char *seed = getenv("SEED");
    bool faults = true, fences = true, memory = true, counters = true;
@@ -109,7 +109,7 @@ main(void)
 
    setlinebuf(stdout);
    srand48(seed ? strtol(seed, NULL, 0) : 1);
-   open_machine(&rtl, "rtl-checked");
+   open_machine(&rtl, argc > 1 ? argv[1] : "rtl-checked");
    open_machine(&model, "model");
 
    for (unsigned job = 0; job < JOBS; job++) {

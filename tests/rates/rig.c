@@ -9,7 +9,7 @@
 /* dispatch() keeps the output's address here. */
 #define ADDRESS_REGISTER 31
 
-unsigned failures;
+unsigned failures, lanes;
 
 static struct tsr_host_space *space;
 
@@ -107,6 +107,7 @@ main(void)
    if (!gpu || !(space = tsr_host_space_create(gpu)))
       return 2;
 
+   lanes = (tsr_host_read(gpu, TSR_REG_ID) & TSR_ID_LANES_MASK) >> TSR_ID_LANES_SHIFT;
    shader_rates();
    tile_rates();
 

@@ -17,6 +17,9 @@ struct program {
    unsigned count;
 };
 
+/* From the ID register. */
+extern unsigned lanes;
+
 /* Zeroed memory that the GPU may write and execute. */
 struct buffer new_buffer(uint32_t size);
 

@@ -46,7 +46,7 @@ add_chains(struct program *p)
 static void
 alu_verdict(const char *name, unsigned wrong, uint32_t clocks)
 {
-   verdict(name, wrong, ALU_THREADS * CHAINS * CHAIN_STEPS, clocks, 16, "lanes");
+   verdict(name, wrong, ALU_THREADS * CHAINS * CHAIN_STEPS, clocks, lanes, "lanes");
 }
 
 static void

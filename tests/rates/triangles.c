@@ -5,6 +5,7 @@
  * runs under tessera-sim, and reads the `geometry` counter from that one's table.
  */
 
+#include <err.h>
 #include <stdint.h>
 
 #include "mesh.h"
@@ -39,7 +40,13 @@ main(void)
    glEnable(GL_BLEND);
    glBlendFunc(GL_ONE, GL_ONE);
 
-   measure("triangles-binned", false, 1.0 / 16);
-   measure("triangles-culled", true, 1.0 / 8);
+   /* The lanes do this work. Their count is in the renderer's name: "Tessera 1 (16 lanes)". */
+   const char *count = strchr((const char *)glGetString(GL_RENDERER), '(');
+   const double share = count ? strtod(count + 1, NULL) / 16 : 0;
+
+   if (share <= 0)
+      errx(2, "the renderer's name gives no lanes");
+   measure("triangles-binned", false, share / 16);
+   measure("triangles-culled", true, share / 8);
    return failures != 0;
 }
