@@ -58,7 +58,7 @@ class System(SoCCore):
         self.add_sdcard()
         if board.card_apart:
             self.delay_card_data()
-        gpu = add_tessera(self, GPU_ORIGIN, mode, get_port=self.get_dram_port)
+        gpu = add_tessera(self, GPU_ORIGIN, mode, get_port=self.get_dram_port, with_source=False)
         self.comb += gpu.video.connect(board.add_video(self))
 
     def add_phys(self) -> None:

@@ -1,13 +1,15 @@
 # SPDX-License-Identifier: MIT
 # mypy: allow-subclassing-any
-"""The GPU as a LiteX core. It depends on nothing else in this folder.
+"""The GPU as a LiteX core. It imports nothing else from this folder.
 
 gpu = add_tessera(soc, origin=0xF1000000, mode="800x600")
 soc.comb += gpu.video.connect(video_phy.sink)
 print(gpu.device_tree_node())
 """
 
+import subprocess
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from litex.gen import LiteXModule
@@ -20,8 +22,10 @@ from migen.genlib.record import Record
 
 # The pixel clock of each mode, in the order of `display_clock`.
 MODES = {"640x480": 25.175e6, "800x600": 40e6, "1280x720": 74.25e6}
+LANES = (8, 16)
 REGISTER_BYTES = 0x1000
 RESET_CLOCKS = 63
+CHECKOUT = Path(__file__).resolve().parents[2]
 
 
 class Tessera(LiteXModule):
@@ -86,31 +90,56 @@ class Tessera(LiteXModule):
         )
 
 
+def make_verilog(lanes: int) -> Path:
+    """LiteX's Yosys script cannot read the gateware's SystemVerilog, so it gets plain Verilog."""
+    target = f"build/verilog/tsr_litex_gpu-{lanes}.v"
+    subprocess.run(["make", "-s", "-C", CHECKOUT, target], check=True)
+    return CHECKOUT / target
+
+
+def check_soc(soc: Any) -> None:
+    if not hasattr(soc, "sdram") or "main_ram" not in soc.bus.regions:
+        raise ValueError("the GPU needs LiteDRAM: call add_sdram first")
+    controller = soc.sdram.controller
+    if controller.interface.data_width != 128 or controller.settings.timing.tCCD < 2:
+        raise ValueError("the GPU needs 16-bit DDR3 at half rate: 128 bits every second clock")
+    if hasattr(soc, "l2_cache"):
+        raise ValueError("the GPU would bypass the L2 cache: give add_sdram l2_cache_size=0")
+    if not soc.irq.enabled:
+        raise ValueError("the GPU needs a CPU that has interrupts")
+
+
 def add_tessera(
     soc: Any,
     origin: int,
     mode: str,
+    *,
+    lanes: int = 16,
     domain: str = "gpu",
     pixel_domain: str = "pix",
     get_port: Callable[[], Any] | None = None,
+    with_source: bool = True,
 ) -> Tessera:
     """Gives the GPU its registers at `origin`, an interrupt and two ports of the SoC's LiteDRAM.
 
     The SoC provides both clock domains; the pixels' runs at MODES[mode]. The ports must
-    mask bytes. They come from `get_port`, or else from the crossbar.
+    mask bytes. They come from `get_port`, or else from the crossbar. Without `with_source`,
+    the caller reads the SystemVerilog itself, and so chooses the lanes.
     """
     if mode not in MODES:
         raise ValueError(f"there is no mode '{mode}': choose {', '.join(MODES)}")
+    if lanes not in LANES:
+        raise ValueError(f"lanes must be 8 or 16, not {lanes!r}")
+    check_soc(soc)
     ports = [(get_port or soc.sdram.crossbar.get_port)() for _ in range(2)]
-    if ports[0].data_width != 128 or soc.sdram.controller.settings.timing.tCCD < 2:
-        raise ValueError("the GPU needs 16-bit DDR3 at half rate: 128 bits every second clock")
-    dram_bytes = 16 << ports[0].address_width
-    if soc.bus.regions["main_ram"].origin % dram_bytes or hasattr(soc, "l2_cache"):
-        raise ValueError("the GPU needs DRAM that is aligned to its size, and no L2 cache")
+    if soc.bus.regions["main_ram"].origin % (16 << ports[0].address_width):
+        raise ValueError("the GPU needs DRAM that is aligned to its size")
 
     gpu = Tessera(ports, origin, mode, domain, pixel_domain)
     soc.add_module(name="gpu", module=gpu)
     soc.bus.add_slave("gpu", gpu.bus, SoCRegion(origin=origin, size=REGISTER_BYTES, cached=False))
     soc.irq.add("gpu", use_loc_if_exists=True)
     gpu.interrupt = soc.irq.locs["gpu"]
+    if with_source:
+        soc.platform.add_source(str(make_verilog(lanes)))
     return gpu
