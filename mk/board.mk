@@ -13,6 +13,8 @@ PIXEL_KHZ := $(if $(filter 640x480,$(soc_mode)),25175,$(if $(filter 1280x720,$(s
 BOARDS := $(patsubst boards/%/board.py,%,$(wildcard boards/*/board.py))
 ifeq ($(filter $(BOARD),$(BOARDS)),)
 $(error there is no board '$(BOARD)': choose one of $(BOARDS))
+else ifneq ($(and $(VARIANT),$(filter bitstream soc-area soc-sim bench-board,$(MAKECMDGOALS))),)
+$(error the boards have 16 lanes: see docs/integration.md for a SoC with 8)
 endif
 
 soc_options := --soc-mhz $(SOC_MHZ) --gpu-mhz $(CLOCK_MHZ) --mode $(soc_mode)

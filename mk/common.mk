@@ -45,8 +45,6 @@ LANES ?= 16
 VARIANT := $(if $(filter 8,$(LANES)),-8)
 ifneq ($(LANES),$(if $(VARIANT),8,16))
 $(error LANES must be 8 or 16, not '$(LANES)')
-else ifneq ($(and $(VARIANT),$(filter bitstream soc-area soc-sim bench-board,$(MAKECMDGOALS))),)
-$(error the boards have 16 lanes: see docs/integration.md for a SoC with 8)
 endif
 
 # The clock that those lanes are held to by `make fit`, and measured at by `make bench`.
