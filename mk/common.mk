@@ -37,8 +37,18 @@ LAYOUT_SEED ?= 1
 LAYOUT_TOOLS := build/bin/tessera-place build/bin/tessera-route
 LAYOUT_INPUTS := $(LAYOUT_TOOLS) $(wildcard tools/layout/*.py) scripts/place-and-route build/gen/layout.seed
 
-# The engine's clock: the one that `make fit` is held to.
+# The engine's clock on the boards, and in simulation.
 CLOCK_MHZ := $(file <gateware/clock.mhz)
+
+# The shader core's lanes. What is built for 8 has a name that ends in $(VARIANT).
+LANES ?= 16
+VARIANT := $(if $(filter 8,$(LANES)),-8)
+ifneq ($(LANES),$(if $(VARIANT),8,16))
+$(error LANES must be 8 or 16, not '$(LANES)')
+endif
+
+# The clock that those lanes are held to by `make fit`, and measured at by `make bench`.
+FIT_MHZ := $(file <gateware/clock$(VARIANT).mhz)
 
 # $(call produce,VERB,COMMAND) runs a compiler or linker. The output appears
 # whole or not at all, since another make may be reading it.
