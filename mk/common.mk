@@ -48,9 +48,12 @@ $(call say,$1)
 $(Q)$2 -o $@.$$$$ && mv $@.$$$$ $@
 endef
 
+# The way from the output to build/lib, where the GPUs are.
+RUNPATH = -Wl,-rpath,'$$ORIGIN/$(subst $() ,,$(patsubst %,../,$(subst /, ,$(patsubst build%,%,$(@D)))))lib'
+
 # Recipes that link a program, or a shared library, from the prerequisites.
-LINK = $(call produce,LD,$(CC) $(LDFLAGS) $(filter %.o %.a,$^) $(LDLIBS))
-LINK_SHARED = $(call produce,LD,$(CC) -shared $(LDFLAGS) $(filter %.o %.a,$^) $(LDLIBS))
+LINK = $(call produce,LD,$(CC) $(LDFLAGS) $(RUNPATH) $(filter %.o %.a,$^) $(LDLIBS))
+LINK_SHARED = $(call produce,LD,$(CC) -shared $(LDFLAGS) $(RUNPATH) $(filter %.o %.a,$^) $(LDLIBS))
 
 DEPFLAGS = -MMD -MP -MT $@ -MF $(@:.o=.d)
 

@@ -4,7 +4,7 @@
 
 SIM_OBJECTS := $(call objects,$(wildcard tools/sim/*.c))
 
-CPPFLAGS += -Itools/host -DTSR_LIBRARY_DIR='"$(CURDIR)/build/lib"'
+CPPFLAGS += -Itools/host
 $(HOST_OBJECTS) $(SIM_OBJECTS): CFLAGS += -fvisibility=hidden
 
 ALL += build/lib/libtessera-sim.so

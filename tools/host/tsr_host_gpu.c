@@ -38,7 +38,8 @@ load_library(struct tsr_host_gpu *gpu, const char *name)
 {
    char path[PATH_MAX];
 
-   snprintf(path, sizeof(path), "%s/libtessera-%s.so", TSR_LIBRARY_DIR, name);
+   /* The linker's run path finds it, wherever the tree has been moved or installed. */
+   snprintf(path, sizeof(path), "libtessera-%s.so", name);
    gpu->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
    gpu->ops = gpu->library ? dlsym(gpu->library, TSR_DEVICE_OPS_SYMBOL) : NULL;
    if (!gpu->ops)
