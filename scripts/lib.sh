@@ -11,6 +11,10 @@ export TESSERA_CACHE=${TESSERA_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/tessera}
 [[ $TESSERA_CACHE == /* ]] || TESSERA_CACHE=$PWD/$TESSERA_CACHE
 cache=$TESSERA_CACHE
 
+# The packages have a file of their own in place of this one.
+# shellcheck disable=SC2034
+installed=false
+
 die() {
 	echo "tessera: $*" >&2
 	exit 1
@@ -19,6 +23,24 @@ die() {
 # words FILE: the words of a list, without its comments.
 words() {
 	sed 's/#.*//' "$1" | tr -s ' \t\r' '\n' | sed '/^$/d'
+}
+
+# own_files [PATHSPEC...]: the files below this folder that .gitignore lets through. The
+# repository is an empty one, so that an unpacked source archive gives the same list.
+own_files() (
+	GIT_DIR=$(mktemp -d)
+	export GIT_DIR
+	trap 'rm -rf "$GIT_DIR"' EXIT
+	git init --quiet --bare
+	git --work-tree=. ls-files --others --exclude-standard -- "$@"
+)
+
+# debian_root TARGET OPTION...: run mmdebstrap for Debian 13. The host's proxy and time
+# checks hold for the root's apt too.
+debian_root() {
+	mmdebstrap --variant=apt "${@:2}" \
+		--aptopt="$(apt-config dump | grep -E '^Acquire::(Check-|https?::|Retries)' || echo '// defaults')" \
+		trixie "$1" ${TESSERA_MIRROR:+"$TESSERA_MIRROR"}
 }
 
 # key: a short name for standard input.
