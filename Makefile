@@ -16,14 +16,27 @@ clean: ## Delete build/; the cache stays
 
 ifndef TESSERA_ROOT
 
-goals := $(filter-out help clean,$(MAKECMDGOALS))
-.PHONY: $(goals) inside
+# These two go on outside, since they make Debian roots of their own.
+outer := dist test-dist
+goals := $(filter-out help clean $(outer),$(MAKECMDGOALS)) $(if $(filter $(outer),$(MAKECMDGOALS)),dist-parts)
+.PHONY: $(goals) $(outer) inside
 $(goals): inside
 	@:
+
+dist: inside ## Build the Debian packages and the source archive in build/dist
+	@scripts/enter --packages packaging/packages.txt packaging/make-debs
+
+test-dist: dist ## Try the packages in a clean Debian 13 root, the source archive and the patches
+	@TEST_TIMEOUT=$${TEST_TIMEOUT:-3600} tests/run $(addprefix tests/dist/,packages source patches)
+
 inside: | $(filter clean,$(MAKECMDGOALS))
 	+@scripts/enter make $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) $(goals)
 
 else
+
+.PHONY: dist test-dist
+dist test-dist:
+	$(error run 'make $@' outside the tool root)
 
 include mk/common.mk $(filter-out mk/common.mk,$(sort $(wildcard mk/*.mk)))
 

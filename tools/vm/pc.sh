@@ -45,6 +45,7 @@ boot() {
 	else
 		machine=(-smp '2,sockets=2')
 	fi
+	! $installed || add_initrd
 
 	# With a thread for each processor, QEMU 10.0 sometimes aborts in iotlb_to_section.
 	"$qemu" -machine pc,hpet=off,i8042=off,smm=off -accel tcg,thread=single -cpu Nehalem,+rdrand \
