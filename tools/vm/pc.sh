@@ -50,6 +50,7 @@ boot() {
 	else
 		machine=(-smp '2,sockets=2')
 	fi
+	! $installed || add_initrd
 
 	# The checking kernel can sleep. It then resets a virtio device, and would lose its
 	# root, unless that is a PCI Express device which keeps its state.
