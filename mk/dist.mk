@@ -5,8 +5,8 @@
 
 .PHONY: dist-parts archive patches
 
-dist-parts: archive mesa qemu $(addprefix build/bin/tessera-,as bringup cc decode dis limits replay) \
-	$(patsubst %,build/lib/libtessera-%.so,capture glmark2 model rtl rtl-checked sim)
+dist-parts: archive mesa qemu $(addprefix build/bin/tessera-,as bringup cc decode dis images limits pixel replay run) \
+	$(patsubst %,build/lib/libtessera-%.so,capture glmark2 model rtl-16 rtl-checked-16 rtl-wave sim)
 
 archive: ## Write only the source archive, in build/dist
 	$(Q)packaging/make-archive

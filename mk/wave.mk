@@ -7,7 +7,7 @@ wave := build/verilated/engine-wave
 wave_objects := build/obj/tools/rtl/wave/engine.o $(call objects,tools/rtl/wave/traced_engine.cpp)
 
 $(wave)/libVengine.a: FORCE | gen
-	$(Q)OPT=-O1 scripts/verilate-archive engine-wave --trace-fst --trace-structs --trace-max-array 64 \
+	$(Q)OPT=-O1 scripts/verilate-archive engine-wave -DTSR_LANES=$(LANES) --trace-fst --trace-structs --trace-max-array 64 \
 		--no-trace-params tools/rtl/wave/signals.vlt tools/rtl/tsr_engine_pins.sv
 
 $(wave_objects): private CPPFLAGS += -DTSR_WAVEFORM -isystem $(wave) -isystem /usr/share/verilator/include \

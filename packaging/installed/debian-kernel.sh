@@ -4,6 +4,8 @@
 # Makes an installed tessera-vm boot the newest kernel for which DKMS built the module.
 # Debian's 9p is a module too, so the root is mounted from a small initrd.
 
+[[ -z $flavour ]] || die "--debug-kernel needs a checkout of Tessera, which builds that kernel"
+
 module=$(compgen -G '/lib/modules/*/updates/dkms/tessera.ko*' | sort -V | tail -n 1) ||
 	die "DKMS has built the module for no kernel: install the headers of a Linux 6.12, and see 'dkms status'"
 kernel_release=${module#/lib/modules/}

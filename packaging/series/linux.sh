@@ -45,7 +45,7 @@ commit "$driver"/tsr_{regs,device}.h <<-EOF
 	as the gateware, so it is not to be edited here.
 EOF
 
-commit "$driver"/tsr_{vm,gem,prime}.* <<-EOF
+commit "$driver"/tsr_{dma,vm,gem,prime}.* <<-EOF
 	drm/tessera: Add buffers and address spaces
 
 	Buffers are pinned shmem pages. Each open file has a page table of its
@@ -62,7 +62,7 @@ commit "$driver"/tsr_{fence,ring,sched,submit,wipe}.* <<-EOF
 	overwrites them between the jobs of two files.
 EOF
 
-commit "$driver"/tsr_{crtc,fbdev,kms,output,plane}.* <<-EOF
+commit "$driver"/tsr_{crtc,cursor,fbdev,kms,output,plane}.* <<-EOF
 	drm/tessera: Add atomic mode setting
 
 	There is one CRTC, with a primary plane, a cursor, vblank and CRCs. It
