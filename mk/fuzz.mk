@@ -9,8 +9,8 @@ sanitized_model := build/tests/fuzz/libtessera-model.so
 fuzzers := $(addprefix build/tests/fuzz/,reader decoder assembler)
 
 build/obj/sanitized/%.o: %.c | gen
-	$(call produce,CC,$(CC) $(CPPFLAGS) $(capture_includes) -UTSR_LIBRARY_DIR -DTSR_LIBRARY_DIR='"build/tests/fuzz"' \
-		$(CFLAGS) -O1 -g1 -ffp-contract=off $(sanitize) $(DEPFLAGS) -c $<)
+	$(call produce,CC,$(CC) $(CPPFLAGS) $(capture_includes) $(CFLAGS) \
+		-O1 -g1 -ffp-contract=off $(sanitize) $(DEPFLAGS) -c $<)
 
 $(fuzzers) $(sanitized_model): private LDLIBS += $(sanitize) -lz
 $(sanitized_model): $(call sanitized,$(call objects,$(wildcard tools/model/*.c)))
