@@ -10,6 +10,7 @@ clocks_per_instruction := 5.4
 
 board_scenes := $(filter-out kmscube,$(bench_scenes))
 softpipe_scenes := kmscube build-vbo texture-linear shading-gouraud
+card_sources := $(wildcard image/packages/*.sh image/patches/*/* image/sdk/cpu.flags boards/linux/*)
 softpipe_card := build/bench/softpipe-card/sdcard.img
 
 # $(call count_instructions,FRAMES,OPTIONS,ENVIRONMENT) for each flip of the scene $*.
@@ -23,7 +24,7 @@ $(Q)tools/tessera-vm --no-build --board ecpix5 --gpu model $2 --instructions $@.
 endef
 
 build/bench/instructions/%.txt: tools/bench/scenes.tsv build/bench/mesa.sum $(wildcard kernel/*.[ch]) \
-		boards/linux/config | build/ecpix5/sdcard.img vm-board-model
+		$(card_sources) | build/ecpix5/sdcard.img vm-board-model
 	$(call count_instructions,16)
 
 $(softpipe_card): build/ecpix5/sdcard.img cross-softpipe
@@ -31,7 +32,7 @@ $(softpipe_card): build/ecpix5/sdcard.img cross-softpipe
 	$(Q)rsync --archive --delete --mkpath $(CROSS)/sysroot/opt $(@D)/extra/
 	$(Q)scripts/make-image $@ build/ecpix5/boot.bin $(@D)/extra
 
-build/bench/softpipe-instructions/%.txt: tools/bench/scenes.tsv image/packages/softpipe.sh \
+build/bench/softpipe-instructions/%.txt: tools/bench/scenes.tsv $(card_sources) \
 		| $(softpipe_card) vm-board-model
 	$(call count_instructions,7,--card $(softpipe_card),LD_LIBRARY_PATH=/opt/softpipe/lib GBM_ALWAYS_SOFTWARE=1)
 
