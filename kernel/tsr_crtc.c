@@ -39,7 +39,7 @@ enum drm_mode_status tsr_crtc_mode_valid(struct drm_crtc *crtc, const struct drm
 		return MODE_NO_DBLESCAN;
 	if (mode->vscan > 1)
 		return MODE_NO_VSCAN;
-	if (tsr_kms_find_clock(to_tsr_device(crtc->dev), mode->clock) < 0)
+	if (tsr_output_find_clock(to_tsr_device(crtc->dev), mode->clock) < 0)
 		return MODE_NOCLOCK;
 	if (mode->htotal - mode->hdisplay < TSR_DISPLAY_MIN_H_BLANK)
 		return MODE_HBLANK_NARROW;
@@ -78,7 +78,7 @@ static u32 tsr_sync_value(int start, int end)
 
 static void tsr_crtc_set_mode(struct tsr_device *tdev, const struct drm_display_mode *m)
 {
-	u32 mode = FIELD_PREP(TSR_DISPLAY_MODE_CLOCK_MASK, tsr_kms_find_clock(tdev, m->clock));
+	u32 mode = FIELD_PREP(TSR_DISPLAY_MODE_CLOCK_MASK, tsr_output_find_clock(tdev, m->clock));
 
 	if (m->flags & DRM_MODE_FLAG_NHSYNC)
 		mode |= TSR_DISPLAY_MODE_H_NEGATIVE_MASK;
@@ -160,6 +160,9 @@ static void tsr_crtc_stop(struct tsr_device *tdev)
 		drm_err(&tdev->drm, "the display did not stop\n");
 }
 
+/* Only its interrupt can tell the time of a vblank, so that is never turned off. */
+static const struct drm_vblank_crtc_config tsr_vblank_config = { .offdelay_ms = 0 };
+
 static void tsr_crtc_atomic_enable(struct drm_crtc *crtc, struct drm_atomic_state *state)
 {
 	struct drm_crtc_state *new_state = drm_atomic_get_new_crtc_state(state, crtc);
@@ -169,7 +172,7 @@ static void tsr_crtc_atomic_enable(struct drm_crtc *crtc, struct drm_atomic_stat
 	spin_lock_irq(&crtc->dev->event_lock);
 	tsr_crtc_commit_planes(tdev, TSR_DISPLAY_COMMIT_VBLANK_MASK);
 	spin_unlock_irq(&crtc->dev->event_lock);
-	drm_crtc_vblank_on(crtc);
+	drm_crtc_vblank_on_config(crtc, &tsr_vblank_config);
 
 	if (new_state->event) {
 		drm_WARN_ON(crtc->dev, drm_crtc_vblank_get(crtc));

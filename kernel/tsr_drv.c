@@ -23,10 +23,10 @@
 #include <drm/drm_print.h>
 #include <drm/tessera_drm.h>
 
-#include "tsr_debug.h"
 #include "tsr_device.h"
 #include "tsr_fence.h"
 #include "tsr_gem.h"
+#include "tsr_report.h"
 #include "tsr_sched.h"
 
 static int tsr_open(struct drm_device *drm, struct drm_file *file)
@@ -217,7 +217,8 @@ static int tsr_device_init(struct tsr_device *tdev)
 	if (ret)
 		return ret;
 
-	tsr_debug_init(tdev);
+	tsr_dump_init(tdev);
+	tsr_debugfs_init(tdev);
 	return tsr_kms_init(tdev);
 }
 

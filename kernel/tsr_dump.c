@@ -18,15 +18,17 @@
 #include <drm/drm_drv.h>
 #include <drm/drm_print.h>
 
-#include "tsr_debug.h"
 #include "tsr_device.h"
 #include "tsr_fence.h"
 #include "tsr_gem.h"
+#include "tsr_report.h"
 #include "tsr_sched.h"
 
 /* Other files' jobs wait while this much is copied. */
 #define TSR_DUMP_MAX_BYTES SZ_4M
 #define TSR_DUMP_GFP	   (GFP_NOWAIT | __GFP_NOWARN)
+#define TSR_DUMP_INTERVAL  (10 * HZ)
+#define TSR_DUMP_BURST	   3
 
 #define TSR_CAPTURE_MAGIC   "TSRCAP\r\n"
 #define TSR_CAPTURE_VERSION 1
@@ -281,4 +283,10 @@ void tsr_dump_publish(struct tsr_device *tdev, const struct tsr_report *report)
 	dump->report = *report;
 	INIT_WORK(&dump->work, tsr_dump_work);
 	tsr_defer(&dump->work);
+}
+
+void tsr_dump_init(struct tsr_device *tdev)
+{
+	ratelimit_state_init(&tdev->dump_limit, TSR_DUMP_INTERVAL, TSR_DUMP_BURST);
+	ratelimit_set_flags(&tdev->dump_limit, RATELIMIT_MSG_ON_RELEASE);
 }

@@ -23,6 +23,10 @@ static int tsr_fbdev_mmap(struct fb_info *info, struct vm_area_struct *vma)
 {
 	struct drm_fb_helper *helper = info->par;
 
+	/* shmem would ignore the offset, and map the first page there. */
+	if (vma->vm_pgoff)
+		return -EINVAL;
+
 	return drm_gem_prime_mmap(helper->buffer->gem, vma);
 }
 

@@ -109,7 +109,7 @@ static inline struct tsr_framebuffer *to_tsr_framebuffer(struct drm_framebuffer 
 int tsr_kms_init(struct tsr_device *tdev);
 
 int tsr_output_init(struct tsr_device *tdev);
-int tsr_kms_find_clock(struct tsr_device *tdev, int khz);
+int tsr_output_find_clock(struct tsr_device *tdev, int khz);
 
 void tsr_fbdev_setup(struct tsr_device *tdev);
 

@@ -28,7 +28,7 @@ static const struct {
 };
 
 /* Returns the pixel clock that is within VESA's 0.5% of @khz, or -EINVAL. */
-int tsr_kms_find_clock(struct tsr_device *tdev, int khz)
+int tsr_output_find_clock(struct tsr_device *tdev, int khz)
 {
 	for (int i = 0; i < ARRAY_SIZE(tsr_clocks); i++) {
 		if (tdev->display.clocks & BIT(i) &&

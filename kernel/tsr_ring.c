@@ -20,8 +20,8 @@
 #include <drm/drm_managed.h>
 #include <drm/drm_print.h>
 
-#include "tsr_debug.h"
 #include "tsr_device.h"
+#include "tsr_report.h"
 #include "tsr_sched.h"
 #include "tsr_trace.h"
 
@@ -354,23 +354,23 @@ void tsr_ring_stop(struct tsr_device *tdev)
 	spin_unlock_irq(&ring->lock);
 }
 
-/* Lets the jobs in the ring finish, and stops it. The scheduler must be paused. */
+/*
+ * Lets the jobs in the ring finish, and stops it. The scheduler must be paused. It
+ * then frees no job, and so its own timeout never gets past the first.
+ */
 void tsr_ring_drain(struct tsr_device *tdev)
 {
 	struct tsr_ring *ring = &tdev->ring;
-	struct dma_fence *last = NULL;
 	struct tsr_job *job;
 
 	spin_lock_irq(&ring->lock);
-	if (!list_empty(&ring->jobs)) {
-		job = list_last_entry(&ring->jobs, struct tsr_job, link);
-		last = dma_fence_get(job->fence);
+	while ((job = tsr_ring_oldest(ring))) {
+		spin_unlock_irq(&ring->lock);
+		if (!dma_fence_wait_timeout(job->fence, false, TSR_JOB_TIMEOUT))
+			tsr_ring_handle_timeout(tdev, job);
+		spin_lock_irq(&ring->lock);
 	}
 	spin_unlock_irq(&ring->lock);
-
-	if (last)
-		dma_fence_wait(last, false);
-	dma_fence_put(last);
 
 	tsr_ring_stop(tdev);
 }

@@ -12,9 +12,6 @@
 /* Enough to hide a slow CPU's latency, and few enough that clients take turns. */
 #define TSR_JOBS_IN_RING 4
 
-/* Well beyond the hardware's watchdog. */
-#define TSR_JOB_TIMEOUT (60 * HZ)
-
 /* Each may have a wipe before it. */
 static_assert(2 * TSR_JOBS_IN_RING < TSR_RING_ENTRIES);
 

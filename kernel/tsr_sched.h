@@ -6,6 +6,9 @@
 
 #include <drm/gpu_scheduler.h>
 
+/* Well beyond the hardware's watchdog. */
+#define TSR_JOB_TIMEOUT (60 * HZ)
+
 struct drm_device;
 struct drm_tessera_submit;
 struct tsr_device;

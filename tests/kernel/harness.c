@@ -243,13 +243,18 @@ main(int argc, char **argv)
       const char *name;
       void (*run)(void);
    } groups[] = {
-      {"ioctls", test_ioctls},     {"jobs", test_jobs},         {"sharing", test_sharing},
-      {"recovery", test_recovery}, {"kms", test_kms},           {"unbind", test_unbind},
-      {"abandon", test_abandon},   {"hog", test_hog},           {"720p", test_720p},
-      {"fbdev", test_fbdev},       {"accounts", test_accounts}, {"isolation", test_isolation},
-      {"crowd", test_crowd},       {"fuzz", test_fuzz},         {"dump", test_dump},
-      {"cache", test_cache},       {"sleep", test_sleep},       {"trace", test_trace},
+      {"ioctls", test_ioctls},     {"jobs", test_jobs},
+      {"sharing", test_sharing},   {"recovery", test_recovery},
+      {"kms", test_kms},           {"unbind", test_unbind},
+      {"abandon", test_abandon},   {"hog", test_hog},
+      {"720p", test_720p},         {"fbdev", test_fbdev},
+      {"accounts", test_accounts}, {"isolation", test_isolation},
+      {"crowd", test_crowd},       {"fuzz", test_fuzz},
+      {"dump", test_dump},         {"cache", test_cache},
+      {"sleep", test_sleep},       {"trace", test_trace},
       {"unwind", test_unwind},     {"probe", test_probe},
+      {"silence", test_silence},   {"silent-sleep", test_silent_sleep},
+      {"killed", test_killed},     {"unload", test_unload},
    };
 
    setlinebuf(stdout);

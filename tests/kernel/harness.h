@@ -68,6 +68,9 @@ int submit(const struct bo *job, const struct bo *target, const struct drm_tesse
 /* Submits a job, and returns a new sync object that it signals. */
 uint32_t start_job(const struct bo *job, const struct bo *target);
 
+/* Masks the GPU's interrupts and submits two jobs, which `meanwhile` must leave time to end. */
+void check_lost_interrupts(bool (*meanwhile)(void), const char *name);
+
 void test_ioctls(void);
 void test_jobs(void);
 void test_sharing(void);
@@ -85,6 +88,10 @@ void test_fuzz(void);
 void test_dump(void);
 void test_cache(void);
 void test_sleep(void);
+void test_silence(void);
+void test_silent_sleep(void);
+void test_killed(void);
+void test_unload(void);
 void test_trace(void);
 void test_unwind(void);
 void test_probe(void);

@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: MIT
-/* The device goes away, with files open and jobs in flight. */
+/* A process, the device or the module goes away, with files open and jobs in flight. */
 
 #include <fcntl.h>
 #include <linux/dma-buf.h>
 #include <linux/sync_file.h>
+#include <signal.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
 
 #include "frame.h"
 #include "gate.h"
@@ -118,6 +121,78 @@ test_abandon(void)
    close(fd);
 }
 
+/* The child's job signals a sync object that is shared with the parent's file. */
+void
+test_killed(void)
+{
+   const struct usage before = settled_usage();
+   const int fd = open_node(DRM_NODE_RENDER);
+   struct bo data = bo_create(fd, TSR_PAGE_SIZE, 0);
+   struct gate gate = gate_create();
+   const uint32_t done = new_syncobj(fd);
+   int shared_done, shared_data, status;
+
+   MUST(!drmSyncobjHandleToFD(fd, done, &shared_done));
+   MUST(!drmPrimeHandleToFD(fd, data.handle, DRM_CLOEXEC | DRM_RDWR, &shared_data));
+
+   const pid_t child = fork();
+
+   if (!child) {
+      const int own = open_node(DRM_NODE_RENDER);
+      struct drm_tessera_bo_info info = {0};
+      struct drm_tessera_sync syncs[] = {{.handle = gate_syncobj(&gate, own)},
+                                         {.flags = DRM_TESSERA_SYNC_SIGNAL}};
+
+      MUST(!drmSyncobjFDToHandle(own, shared_done, &syncs[1].handle));
+      MUST(!drmPrimeFDToHandle(own, shared_data, &info.handle));
+      MUST(!call(own, DRM_IOCTL_TESSERA_BO_INFO, &info));
+
+      const struct bo job = store_job(own, info.address, 1);
+
+      MUST(!submit(&job, &(struct bo){.handle = info.handle}, syncs, 2));
+      raise(SIGKILL);
+   }
+
+   MUST(waitpid(child, &status, 0) == child && WIFSIGNALED(status));
+   gate_open(&gate);
+   check_equal(fence_error(fd, done), ESRCH, "a killed process's queued job fails");
+   check(!bo_read(&data)[0], "... and never runs");
+
+   close(shared_done);
+   close(shared_data);
+   bo_destroy(&data);
+   close(fd);
+   check_usage(&before, "... and memory returns to where it began");
+}
+
+static int
+unload(void)
+{
+   return syscall(SYS_delete_module, "tessera", O_NONBLOCK) ? errno : 0;
+}
+
+void
+test_unload(void)
+{
+   const int fd = open_node(DRM_NODE_RENDER);
+   struct bo data = bo_create(fd, TSR_PAGE_SIZE, 0), job = store_job(fd, data.address, 1);
+   struct gate gate = gate_create();
+   const int held = gated_job(&job, &data, &gate);
+
+   check_equal(unload(), EWOULDBLOCK, "the module stays while a file has a job queued");
+   gate_open(&gate);
+   bo_read(&data);
+   bo_destroy(&job);
+   bo_destroy(&data);
+   close(fd);
+   settled_usage();
+   check_equal(unload(), EWOULDBLOCK, "... and while only a fence is held");
+
+   close(held);
+   settled_usage();
+   check_equal(unload(), 0, "... and then unloads");
+}
+
 /* The caller goes on to unload the module, which must be able to free pages that were mapped. */
 void
 test_fbdev(void)
@@ -130,6 +205,9 @@ test_fbdev(void)
    pixels[0] = 0x123456;
    check(read(fb, &pixel, sizeof(pixel)) == sizeof(pixel) && pixel == 0x123456,
          "the console's framebuffer can be mapped");
+   check(mmap(NULL, TSR_PAGE_SIZE, PROT_READ, MAP_SHARED, fb, TSR_PAGE_SIZE) == MAP_FAILED &&
+            errno == EINVAL,
+         "... but only from its start");
    munmap(pixels, TSR_PAGE_SIZE);
    close(fb);
 }

@@ -96,3 +96,9 @@ test_sleep(void)
    check_usage(&before, "sleep: memory returns to where it began");
    hide_picture();
 }
+
+void
+test_silent_sleep(void)
+{
+   check_lost_interrupts(sleep_and_wake, "sleep: ends a job whose interrupt is lost");
+}

@@ -159,3 +159,15 @@ check_usage(const struct usage *before, const char *name)
    }
    check(same, name);
 }
+
+void
+write_register(uint32_t offset, uint32_t value)
+{
+   const int file = open(find_file("/sys/bus/pci/drivers/tessera/*/resource0"), O_RDWR | O_CLOEXEC);
+   uint32_t *registers = mmap(NULL, TSR_PAGE_SIZE, PROT_WRITE, MAP_SHARED, file, 0);
+
+   MUST(registers != MAP_FAILED);
+   *(volatile uint32_t *)&registers[offset / 4] = value;
+   munmap(registers, TSR_PAGE_SIZE);
+   close(file);
+}

@@ -22,6 +22,9 @@ void restore_limits(void);
 /* Writes the device's name to its driver's `bind` or `unbind`. Unbind it first. */
 bool driver_control(const char *action);
 
+/* Goes behind the driver's back, on the virtual PC's card. */
+void write_register(uint32_t offset, uint32_t value);
+
 /* The kernel's thread that handles the GPU's faults. */
 pid_t interrupt_thread(void);
 

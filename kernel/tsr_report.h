@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-#ifndef __TSR_DEBUG_H__
-#define __TSR_DEBUG_H__
+#ifndef __TSR_REPORT_H__
+#define __TSR_REPORT_H__
 
 #include <linux/sched.h>
 
@@ -36,6 +36,7 @@ struct tsr_report {
 };
 
 void tsr_counters_read(struct tsr_device *tdev, u32 *counters);
+void tsr_counters_print(struct drm_printer *p, const u32 *counters);
 
 void tsr_report_capture(struct tsr_device *tdev, struct tsr_report *report);
 void tsr_report_blame(struct tsr_device *tdev, struct tsr_report *report,
@@ -44,9 +45,10 @@ int tsr_report_errno(const struct tsr_report *report);
 void tsr_report_print(struct drm_printer *p, const struct tsr_report *report);
 void tsr_report_publish(struct tsr_device *tdev, const struct tsr_report *report);
 
+void tsr_dump_init(struct tsr_device *tdev);
 struct tsr_dump *tsr_dump_capture(struct tsr_device *tdev, const struct tsr_job *job);
 void tsr_dump_publish(struct tsr_device *tdev, const struct tsr_report *report);
 
-void tsr_debug_init(struct tsr_device *tdev);
+void tsr_debugfs_init(struct tsr_device *tdev);
 
 #endif
