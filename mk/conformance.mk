@@ -14,8 +14,8 @@ conformance_run = tests/conformance/run.py --piglit build/third-party/piglit \
 conformance_known := --known tests/conformance/known.tsv
 conformance_baseline := $(addprefix --baseline ,$(wildcard build/conformance/softpipe/results.tsv))
 
-# Each of these takes the gateware a minute or more. The ungated cases are not piglit's own.
-too_slow_for_rtl := interstage-limits@subdivide|tex-miplevel-selection|triangle-rasterization|^ungated
+# Each of these takes the gateware a minute or more.
+too_slow_for_rtl := interstage-limits@subdivide|tex-miplevel-selection|triangle-rasterization
 
 piglit:
 	$(Q)scripts/install-piglit

@@ -16,7 +16,7 @@
 
 #include "compiler/nir/nir.h"
 #include "pipe/p_defines.h"
-#include "util/format/u_formats.h"
+#include "util/format/u_format.h"
 
 #include "tsr_spec.h"
 
@@ -30,9 +30,9 @@
 struct tsr_texture_params {
    float size[3]; /* of level 0; the last is its layers or depth */
 
-   /* Only for filtering in the shader. The border is swizzled as texels are. */
+   /* Only for filtering in the shader. The border has the texels' swizzle and type. */
    float last_level, min_lod, max_lod, lod_bias;
-   float border[4];
+   union pipe_color_union border;
 };
 
 /*
@@ -85,6 +85,12 @@ struct tsr_draw_params {
 /* Call it when the viewport changes. */
 void tsr_derive_draw_params(struct tsr_draw_params *params);
 
+enum PACKED tsr_interpolation {
+   TSR_SMOOTH,
+   TSR_FLAT,
+   TSR_NO_PERSPECTIVE, /* the record has it times w, and the fragment divides */
+};
+
 /* The words of a record that follow the hardware's head, and what they hold. */
 struct tsr_varyings {
    uint8_t count;
@@ -93,7 +99,7 @@ struct tsr_varyings {
    struct tsr_varying {
       uint8_t slot; /* gl_varying_slot */
       uint8_t component;
-      bool flat;
+      enum tsr_interpolation interpolation;
 
       /* Flat: the value. Otherwise its x slope, then its value at the first vertex. */
       uint8_t word;
@@ -105,10 +111,10 @@ struct tsr_varyings {
 struct tsr_sampler_key {
    /*
     * The shader chooses the levels. The descriptor must then take the nearest
-    * level without bias or clamp, clamp to the edge where there is a border,
-    * and not filter if the shader compares.
+    * level without bias or clamp, and clamp to the edge where there is a border.
     */
    uint32_t in_shader : 1;
+   uint32_t unfiltered : 1; /* nor does it filter, since the shader compares or fetches texels */
    uint32_t wrap_s : 3, wrap_t : 3, wrap_r : 3; /* enum pipe_tex_wrap */
    uint32_t min_linear : 1, mag_linear : 1;
    uint32_t mip_filter : 2; /* enum pipe_tex_mipfilter */
@@ -116,7 +122,29 @@ struct tsr_sampler_key {
 
    uint32_t srgb : 1;
    uint32_t channels : 4; /* of the result: those that are compared or decoded */
-   uint32_t unused : 9;
+   uint32_t unused : 8;
+
+   /* Of a texture of integers, whose descriptor has no swizzle. */
+   uint16_t integer_format; /* enum pipe_format */
+   uint16_t swizzle;        /* TSR_SWIZZLE_BITS for each channel */
+};
+
+#define TSR_SWIZZLE_BITS 3
+
+/*
+ * The hardware's pixels are a word at most. A wider one is split among planes,
+ * which are consecutive layers that each hold one of its words.
+ */
+static inline unsigned
+tsr_plane_count(enum pipe_format format)
+{
+   return DIV_ROUND_UP(util_format_get_blocksize(format), 4);
+}
+
+/* The textures that a shader addresses by the texel. Their keys must be `in_shader`. */
+struct tsr_texel_use {
+   uint16_t offset;
+   uint16_t fetched; /* and these `unfiltered` */
 };
 
 static inline bool
@@ -132,11 +160,15 @@ struct tsr_fragment_key {
    bool round_to_565;           /* bytes 0 to 2 get the values that a load of RGB565 gives */
    uint8_t sprite_coord_enable; /* texture coordinates that points replace */
 
+   /* A target of integers takes one word of the packed colour instead. */
+   uint8_t plane;
+   uint16_t integer_format; /* enum pipe_format */
+
    /* For tsr_nir_lower_raster.c. The faces are PIPE_FACE_*, and a line or a point has only a front. */
    uint8_t clip_planes;
-   bool bottom_edge; /* the rasteriser's tie rule, for those planes */
+   bool bottom_edge; /* the target is upside down: for those planes' ties, and smooth polygons */
    uint8_t polygon_stipple_faces, line_stipple_faces;
-   bool smooth_point, smooth_line;
+   uint8_t smooth_faces[3]; /* by the PIPE_POLYGON_MODE_* that they are drawn in */
 };
 
 struct tsr_geometry_key {
@@ -157,10 +189,11 @@ struct tsr_geometry_key {
    uint8_t fill_front, fill_back;
    bool front_ccw;
    bool flatshade_first;
-   bool line_stipple, line_smooth, point_smooth;
+   bool line_stipple, line_smooth, point_smooth, polygon_smooth;
    bool round_point_size;
    bool point_size_per_vertex;
    bool sprite_coord_upper_left;
+   uint8_t sprite_coord_enable; /* only for a polygon's points: see tsr_fragment_key */
    bool clip_halfz;
 
    bool robust; /* even a draw without indices may run past an attribute's buffer */
@@ -235,6 +268,8 @@ void tsr_preprocess_nir(nir_shader *nir);
 
 /* Takes the same NIR. Returns NULL, or in malloc'ed memory why the hardware cannot run it. */
 char *tsr_check_limits(const nir_shader *nir);
+
+struct tsr_texel_use tsr_nir_texel_use(const nir_shader *nir);
 
 /* Takes a key for each texture. Without this pass, tsr_compile() assumes keys of zeros. */
 bool tsr_nir_lower_samplers(nir_shader *nir, const struct tsr_sampler_key *keys);

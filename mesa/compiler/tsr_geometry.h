@@ -76,6 +76,7 @@ struct tsr_geometry {
    /* What leaves the branches. The entry is 0 until a record is written. */
    nir_variable *tiles, *entry, *shape;
    nir_variable *planes[TSR_PLANES]; /* as tsr_write_polygon() leaves them */
+   nir_variable *sprite[2];          /* of an outline: U and V of a point's square, else zero */
 };
 
 /* A vertex after the perspective divide. */

@@ -3,17 +3,14 @@
  * The rare triangle that crosses the near plane, the far plane or the guard
  * band. Only its outline is clipped, between two arrays in scratch memory. Its
  * planes come from the unclipped vertices in homogeneous form, which holds even
- * for one behind the eye.
+ * for one behind the eye. Smooth triangles all come here, since their outlines grow.
  */
 
 #include "tsr_geometry.h"
 
 #include "compiler/nir/nir_builtin_builder.h"
 
-/* Each plane adds a vertex to a convex polygon. Rounding may add more, which are dropped. */
-#define MAX_VERTICES (3 + TSR_CLIP_PLANES)
 #define VERTEX_BYTES 16
-#define ARRAY_BYTES  ((MAX_VERTICES + 1) * VERTEX_BYTES)
 
 /* How many times as far as another a vertex may be, and still come first. */
 #define VERY_FAR 1024
@@ -23,6 +20,19 @@ struct outline {
    nir_def *count;
    nir_def *first; /* the index of the polygon's first vertex */
 };
+
+/* Each plane adds a vertex to a convex polygon, and growth adds four. Any more are dropped. */
+static unsigned
+max_vertices(const struct tsr_geometry *g)
+{
+   return g->key->polygon_smooth ? TSR_MAX_POLYGON_VERTICES : 3 + TSR_CLIP_PLANES;
+}
+
+static unsigned
+array_bytes(const struct tsr_geometry *g)
+{
+   return (max_vertices(g) + 1) * VERTEX_BYTES;
+}
 
 static void
 assign(nir_builder *b, nir_variable *var, nir_def *value)
@@ -38,13 +48,14 @@ load_vertex(nir_builder *b, nir_def *array, nir_def *index)
 }
 
 static void
-append_vertex(nir_builder *b, nir_def *array, nir_variable *count, nir_def *position)
+append_vertex(struct tsr_geometry *g, nir_def *array, nir_variable *count, nir_def *position)
 {
+   nir_builder *b = g->b;
    nir_def *index = nir_load_var(b, count);
 
    nir_store_scratch(b, position, nir_iadd(b, nir_imul_imm(b, index, VERTEX_BYTES), array),
                      .align_mul = VERTEX_BYTES);
-   assign(b, count, nir_imin(b, nir_iadd_imm(b, index, 1), nir_imm_int(b, MAX_VERTICES)));
+   assign(b, count, nir_imin(b, nir_iadd_imm(b, index, 1), nir_imm_int(b, (int)max_vertices(g))));
 }
 
 /* Opens a loop from 0 to count - 1, and returns the index. */
@@ -60,6 +71,12 @@ push_counted_loop(nir_builder *b, nir_def *count)
    nir_break_if(b, nir_ige(b, index, count));
    assign(b, next, nir_iadd_imm(b, index, 1));
    return index;
+}
+
+static nir_def *
+index_before(nir_builder *b, struct outline outline, nir_def *index)
+{
+   return nir_iadd_imm(b, nir_bcsel(b, nir_ieq_imm(b, index, 0), outline.count, index), -1);
 }
 
 /* The plane's coefficients, by its distance at the unit vectors. */
@@ -82,12 +99,13 @@ select_plane(struct tsr_geometry *g, nir_def *index)
 
 /* Returns the new count. */
 static nir_def *
-clip_to_plane(nir_builder *b, struct outline in, nir_def *out, nir_def *plane)
+clip_to_plane(struct tsr_geometry *g, struct outline in, nir_def *out, nir_def *plane)
 {
+   nir_builder *b = g->b;
    nir_variable *count = tsr_variable(b, nir_imm_int(b, 0));
    nir_def *index = push_counted_loop(b, in.count);
-   nir_def *before = nir_iadd_imm(b, nir_bcsel(b, nir_ieq_imm(b, index, 0), in.count, index), -1);
-   nir_def *from = load_vertex(b, in.array, before), *to = load_vertex(b, in.array, index);
+   nir_def *from = load_vertex(b, in.array, index_before(b, in, index));
+   nir_def *to = load_vertex(b, in.array, index);
    nir_def *d_from = nir_fdot(b, from, plane), *d_to = nir_fdot(b, to, plane);
    nir_def *to_inside = nir_fge_imm(b, d_to, 0.0);
 
@@ -97,14 +115,14 @@ clip_to_plane(nir_builder *b, struct outline in, nir_def *out, nir_def *plane)
       nir_def *a = nir_fabs(b, d_from), *c = nir_fabs(b, d_to);
       nir_def *scale = nir_frcp(b, nir_fadd(b, a, c));
 
-      append_vertex(b, out, count,
+      append_vertex(g, out, count,
                     nir_fadd(b, nir_fmul(b, from, nir_fmul(b, c, scale)),
                              nir_fmul(b, to, nir_fmul(b, a, scale))));
    }
    nir_pop_if(b, NULL);
 
    nir_push_if(b, to_inside);
-   append_vertex(b, out, count, to);
+   append_vertex(g, out, count, to);
    nir_pop_if(b, NULL);
 
    nir_pop_loop(b, NULL);
@@ -123,13 +141,73 @@ clip_outline(struct tsr_geometry *g, nir_def *triangle)
    struct outline in = {.array = nir_load_var(b, array), .count = nir_load_var(b, count)};
    nir_def *out = nir_load_var(b, spare);
 
-   assign(b, count, clip_to_plane(b, in, out, select_plane(g, index)));
+   assign(b, count, clip_to_plane(g, in, out, select_plane(g, index)));
    assign(b, array, out);
    assign(b, spare,
-          nir_bcsel(b, nir_ieq(b, out, first), nir_iadd_imm(b, first, ARRAY_BYTES), first));
+          nir_bcsel(b, nir_ieq(b, out, first), nir_iadd_imm(b, first, array_bytes(g)), first));
    nir_pop_loop(b, NULL);
 
    return (struct outline){.array = nir_load_var(b, array), .count = nir_load_var(b, count)};
+}
+
+/* Whether an edge runs towards larger values along an axis of the screen. */
+static nir_def *
+rises(nir_builder *b, nir_def *from, nir_def *to, unsigned axis)
+{
+   return nir_flt(b, nir_fmul(b, nir_channel(b, from, axis), nir_channel(b, to, 3)),
+                  nir_fmul(b, nir_channel(b, to, axis), nir_channel(b, from, 3)));
+}
+
+/*
+ * Sweeps the outline both ways along an axis. An edge that rises along the other
+ * axis moves by `step`, and any other edge against it. A vertex between the two
+ * kinds becomes two.
+ */
+static struct outline
+sweep(struct tsr_geometry *g, struct outline in, nir_def *out, unsigned axis, nir_def *step)
+{
+   nir_builder *b = g->b;
+   nir_variable *count = tsr_variable(b, nir_imm_int(b, 0));
+   nir_def *next = push_counted_loop(b, in.count), *index = index_before(b, in, next);
+   nir_def *vertex = load_vertex(b, in.array, index);
+   nir_def *shift = nir_fmul(b, step, nir_channel(b, vertex, 3));
+   nir_def *sides[] = {
+      rises(b, load_vertex(b, in.array, index_before(b, in, index)), vertex, !axis),
+      rises(b, vertex, load_vertex(b, in.array, next), !axis),
+   };
+
+   for (unsigned i = 0; i < 2; i++) {
+      nir_def *moved = nir_fadd(b, nir_channel(b, vertex, axis),
+                                nir_bcsel(b, sides[i], shift, nir_fneg(b, shift)));
+
+      nir_push_if(b, i ? nir_ine(b, sides[0], sides[1]) : nir_imm_true(b));
+      append_vertex(g, out, count, nir_vector_insert_imm(b, vertex, moved, axis));
+      nir_pop_if(b, NULL);
+   }
+   nir_pop_loop(b, NULL);
+
+   return (struct outline){.array = out, .count = nir_load_var(b, count)};
+}
+
+/* Grows a smooth triangle's outline to the centre of every pixel that it touches. */
+static struct outline
+grow_outline(struct tsr_geometry *g, nir_def *triangle, struct outline outline)
+{
+   nir_builder *b = g->b;
+   nir_def *rows[3];
+
+   for (unsigned i = 0; i < 3; i++)
+      rows[i] = nir_channels(b, g->vertices[i].position, 0xb);
+
+   nir_def *turn = nir_fsign(b, nir_fdot(b, rows[0], nir_cross3(b, rows[1], rows[2])));
+   nir_def *steps = nir_fdiv(b, nir_fmul_imm(b, turn, TSR_SMOOTH_MARGIN),
+                             nir_fabs(b, tsr_draw_param(b, viewport_scale, 2)));
+
+   /* An even number of planes leaves the outline in the second array. */
+   const struct outline wider = sweep(g, outline, nir_iadd_imm(b, triangle, 3ull * VERTEX_BYTES), 0,
+                                      nir_channel(b, steps, 0));
+
+   return sweep(g, wider, outline.array, 1, nir_fneg(b, nir_channel(b, steps, 1)));
 }
 
 /*
@@ -304,18 +382,20 @@ tsr_clip_triangle(struct tsr_geometry *g)
    nir_def *triangle = nir_imm_int(b, (int)base);
    struct tsr_polygon p = {.offset = g->key->polygon_offset & BITFIELD_BIT(PIPE_POLYGON_MODE_FILL)};
 
-   b->shader->scratch_size = base + 3 * VERTEX_BYTES + 2 * ARRAY_BYTES;
+   b->shader->scratch_size = base + 3 * VERTEX_BYTES + 2 * array_bytes(g);
 
    nir_push_if(b, may_be_seen(g));
 
    nir_variable *count = tsr_variable(b, nir_imm_int(b, 0));
 
    for (unsigned i = 0; i < 3; i++)
-      append_vertex(b, triangle, count, g->vertices[i].position);
+      append_vertex(g, triangle, count, g->vertices[i].position);
 
    struct outline outline = clip_outline(g, triangle);
 
    nir_push_if(b, nir_ige_imm(b, outline.count, 3));
+   if (g->key->polygon_smooth)
+      outline = grow_outline(g, triangle, outline);
    outline.first = choose_first(b, outline);
 
    struct tsr_window_vertex origin =

@@ -129,6 +129,9 @@ unpack_channel(nir_builder *b, nir_def *words,
    else
       value = nir_iand_imm(b, nir_ushr_imm(b, value, shift), BITFIELD_MASK(bits));
 
+   if (channel->pure_integer)
+      return value;
+
    value = is_signed ? nir_i2f32(b, value) : nir_u2f32(b, value);
    if (channel->type == UTIL_FORMAT_TYPE_FIXED)
       return nir_fmul_imm(b, value, 0x1p-16);
@@ -167,6 +170,8 @@ tsr_fetch_attribute(struct tsr_geometry *g, unsigned attribute, nir_def *index)
    for (unsigned i = 0; i < 4; i++) {
       if (desc->swizzle[i] <= PIPE_SWIZZLE_W)
          channels[i] = unpack_channel(b, words, &desc->channel[desc->swizzle[i]]);
+      else if (desc->channel[0].pure_integer)
+         channels[i] = nir_imm_int(b, desc->swizzle[i] == PIPE_SWIZZLE_1);
       else
          channels[i] = nir_imm_float(b, desc->swizzle[i] == PIPE_SWIZZLE_1 ? 1.0 : 0.0);
    }

@@ -91,6 +91,9 @@ draw_point(struct tsr_geometry *g, struct tsr_polygon *p)
 
    tsr_push_point(g, edge_position(g, 0), at_edge(g, sizes, 0), p);
 
+   for (unsigned i = 0; i < 2; i++)
+      nir_store_var(g->b, g->sprite[i], p->planes[TSR_PLANE_U + i], ~0);
+
    p->q = nir_channel(g->b, p->planes[TSR_PLANE_Q], 2);
    p->planes[TSR_PLANE_U] = at_edge(g, (nir_def *[]){zero, p->planes[TSR_PLANE_Q], zero}, 0);
    p->planes[TSR_PLANE_V] = at_edge(g, (nir_def *[]){zero, zero, p->planes[TSR_PLANE_Q]}, 0);
@@ -155,6 +158,9 @@ tsr_set_up_outline(struct tsr_geometry *g)
       .slope = nir_bcsel(b, nir_feq_imm(b, area, 0.0), nir_imm_float(b, 0.0),
                          nir_fdiv(b, rise, nir_fabs(b, area))),
    };
+
+   for (unsigned i = 0; i < 2; i++)
+      g->sprite[i] = tsr_variable(b, nir_imm_zero(b, 3, 32));
 
    /* The outline of a polygon that is seen edge on still shows. */
    nir_def *seen = key->cull_face ? tsr_survives_culling(g, area) : nir_imm_true(b);

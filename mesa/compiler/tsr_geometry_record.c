@@ -128,6 +128,15 @@ tsr_write_polygon(struct tsr_geometry *g, const struct tsr_polygon *p)
    nir_store_var(b, g->tiles, tile_bounds(b, &p->bounds), 1);
 }
 
+/* A quad takes two triangles, and a polygon all of the draw's. */
+static nir_def *
+primitive_id(struct tsr_geometry *g)
+{
+   if (g->key->primitive == MESA_PRIM_POLYGON)
+      return nir_imm_int(g->b, 0);
+   return nir_ushr_imm(g->b, g->primitive, g->key->primitive >= MESA_PRIM_QUADS);
+}
+
 /*
  * A varying at vertex 0, 1 or 2. A point's u and v run across and down its
  * square, as if those vertices were its corners.
@@ -140,19 +149,31 @@ varying_at(struct tsr_geometry *g, const struct tsr_varying *varying, unsigned v
    if (varying->slot == TSR_SLOT_SHAPE)
       return nir_channel(b, nir_load_var(b, g->shape), varying->component);
 
+   if (varying->slot == TSR_SLOT_WEIGHTS)
+      return nir_imm_float(b, vertex == varying->component ? 1.0 : 0.0);
+
+   if (varying->slot == VARYING_SLOT_PRIMITIVE_ID)
+      return primitive_id(g);
+
    if (varying->slot == VARYING_SLOT_PNTC) {
-      const bool flip = varying->component == 1 && !g->key->sprite_coord_upper_left;
+      const bool flip =
+         varying->component == 3 || (varying->component == 1 && !g->key->sprite_coord_upper_left);
 
       return nir_imm_float(b, (vertex == varying->component + 1u) != flip ? 1.0 : 0.0);
    }
 
    const struct tsr_shaded_vertex *shaded = &g->vertices[vertex < g->vertex_count ? vertex : 0];
+   nir_def *value = shaded->outputs[varying->slot][varying->component] ?: nir_imm_float(b, 0.0);
 
-   return shaded->outputs[varying->slot][varying->component] ?: nir_imm_float(b, 0.0);
+   if (varying->interpolation == TSR_NO_PERSPECTIVE)
+      return nir_fmul(b, value, nir_channel(b, shaded->position, 3));
+   return value;
 }
 
-static void
-write_slopes(struct tsr_geometry *g, const struct tsr_varying *varying, nir_def **words)
+/* `weights` are the U and V planes. */
+static nir_def *
+varying_plane(struct tsr_geometry *g, const struct tsr_varying *varying,
+              nir_variable *const weights[2])
 {
    nir_builder *b = g->b;
    nir_def *first = varying_at(g, varying, 0);
@@ -165,10 +186,25 @@ write_slopes(struct tsr_geometry *g, const struct tsr_varying *varying, nir_def 
 
    b->exact = true;
 
-   nir_def *u = nir_load_var(b, g->planes[TSR_PLANE_U]);
-   nir_def *v = nir_load_var(b, g->planes[TSR_PLANE_V]);
+   nir_def *u = nir_load_var(b, weights[0]), *v = nir_load_var(b, weights[1]);
    nir_def *start = nir_vector_insert_imm(b, nir_imm_zero(b, 3, 32), first, 2);
-   nir_def *plane = tsr_nir_mad(b, v, with_v, tsr_nir_mad(b, u, with_u, start));
+
+   return tsr_nir_mad(b, v, with_v, tsr_nir_mad(b, u, with_u, start));
+}
+
+static void
+write_slopes(struct tsr_geometry *g, const struct tsr_varying *varying, nir_def **words)
+{
+   nir_builder *b = g->b;
+   nir_def *plane = varying_plane(g, varying, &g->planes[TSR_PLANE_U]);
+
+   /* The other face may not be drawn as points, so the fragment shader cannot replace this. */
+   if (g->edge && tsr_is_sprite_coord(varying->slot, g->key->sprite_coord_enable)) {
+      const struct tsr_varying coord = {.slot = VARYING_SLOT_PNTC, .component = varying->component};
+      nir_def *is_point = nir_fneu_imm(b, nir_channel(b, nir_load_var(b, g->sprite[0]), 0), 0.0);
+
+      plane = nir_bcsel(b, is_point, varying_plane(g, &coord, g->sprite), plane);
+   }
 
    words[varying->word] = nir_channel(b, plane, 0);
    words[varying->y_word] = nir_channel(b, plane, 1);
@@ -193,7 +229,7 @@ tsr_write_varyings(struct tsr_geometry *g)
    for (unsigned i = 0; i < g->varyings->count; i++) {
       const struct tsr_varying *varying = &g->varyings->components[i];
 
-      if (varying->flat)
+      if (varying->interpolation == TSR_FLAT)
          words[varying->word] = varying_at(g, varying, provoking);
       else
          write_slopes(g, varying, words);

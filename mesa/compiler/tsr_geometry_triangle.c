@@ -113,6 +113,11 @@ tsr_set_up_triangle(struct tsr_geometry *g)
    struct tsr_window_vertex v[3];
    nir_def *snapped[3];
 
+   if (g->key->polygon_smooth) {
+      tsr_clip_triangle(g);
+      return;
+   }
+
    for (unsigned i = 0; i < 3; i++) {
       v[i] = tsr_project(b, g->vertices[i].position);
       snapped[i] = v[i].snapped;

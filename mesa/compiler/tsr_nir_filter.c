@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The filtering that the texture unit lacks: 3D textures, border colours and
- * shadow comparison. The shader chooses the levels, and the unit still does the
- * bilinear filtering within a slice, except of comparisons.
+ * The filtering that the texture unit lacks: 3D textures, border colours, offsets
+ * and shadow comparison. The shader chooses the levels, and the unit still does the
+ * bilinear filtering within a slice, unless the shader needs single texels.
  *
  * A border needs no extra samples. The unit clamps to the edge, which gives the
  * mean of the texels that are inside, and the border colour gets the weight of
@@ -61,11 +61,33 @@ level_of_detail(nir_builder *b, const struct tsr_sample *sample)
                      tsr_texture_param(b, sample, max_lod));
 }
 
-static struct axis
-locate(nir_builder *b, enum pipe_tex_wrap wrap, nir_def *coord, nir_def *size, nir_def *linear)
+/* `index` is a float, or NULL for level 0. */
+static nir_def *
+level_size(nir_builder *b, const struct tsr_sample *sample, unsigned axis, nir_def *index)
 {
+   nir_def *size = tsr_texture_param(b, sample, size[axis]);
+
+   if (!index)
+      return size;
+
+   size = nir_ffloor(b, nir_fmul(b, size, nir_fexp2(b, nir_fneg(b, index))));
+   return nir_fmax(b, size, nir_imm_float(b, 1.0));
+}
+
+static struct axis
+locate(nir_builder *b, const struct tsr_sample *sample, unsigned axis, nir_def *size,
+       nir_def *linear)
+{
+   const enum pipe_tex_wrap wraps[] = {sample->key.wrap_s, sample->key.wrap_t, sample->key.wrap_r};
+   const enum pipe_tex_wrap wrap = wraps[axis];
    const bool clamps = wrap == PIPE_TEX_WRAP_CLAMP;
-   nir_def *position = nir_fmul(b, clamps ? nir_fsat(b, coord) : coord, size);
+   nir_def *position = nir_fmul(b, nir_channel(b, sample->coord, axis), size);
+
+   if (sample->offset)
+      position = nir_fadd(b, position, nir_channel(b, sample->offset, axis));
+   if (clamps)
+      position = nir_fclamp(b, position, nir_imm_float(b, 0.0), size);
+
    nir_def *centre = nir_fadd_imm(b, nir_ffloor(b, position), 0.5);
 
    if (clamps)
@@ -95,7 +117,10 @@ add_border(nir_builder *b, const struct level *level, unsigned axes, nir_def *te
       return texel;
 
    for (unsigned c = 0; c < 4; c++)
-      border[c] = tsr_texture_param(b, &level->sample, border[c]);
+      border[c] = tsr_texture_param(b, &level->sample, border.ui[c]);
+
+   if (level->sample.key.integer_format)
+      return nir_bcsel(b, nir_fgt_imm(b, inside, 0.5), texel, nir_vec(b, border, 4));
 
    /* In this form a weight of 0 or 1 is exact, as a comparison needs. */
    return nir_fadd(b, nir_fmul(b, texel, inside),
@@ -112,34 +137,41 @@ first_texel(nir_builder *b, struct axis *axis)
    return nir_ffract(b, start);
 }
 
+/* Samples where the axes are, which need not be where the coordinates were. */
 static nir_def *
-compare_texel(nir_builder *b, const struct level *level)
+sample_at_axes(nir_builder *b, const struct level *level)
 {
-   const struct tsr_sampler_key key = level->sample.key;
    struct tsr_sample tap = level->sample;
-   nir_def *coord[3], *channels[4];
+   nir_def *coord[3];
 
    for (unsigned i = 0; i < tap.coord->num_components; i++)
       coord[i] = nir_fdiv(b, level->axes[i].position, level->axes[i].size);
    tap.coord = nir_vec(b, coord, tap.coord->num_components);
 
-   nir_def *texel = add_border(b, level, 0x3, tsr_nir_sample_layer(b, &tap));
+   return add_border(b, level, 0x3, tsr_nir_sample_layer(b, &tap));
+}
 
-   if (!tap.reference || !key.channels)
+static nir_def *
+compare_texel(nir_builder *b, const struct level *level)
+{
+   const struct tsr_sampler_key key = level->sample.key;
+   nir_def *reference = level->sample.reference, *texel = sample_at_axes(b, level), *channels[4];
+
+   if (!reference || !key.compare || !key.channels)
       return texel;
 
    nir_def *depth = nir_channel(b, texel, ffs(key.channels) - 1);
    nir_def *passes =
-      nir_b2f32(b, nir_compare_func(b, key.compare_func, nir_fsat(b, tap.reference), depth));
+      nir_b2f32(b, nir_compare_func(b, key.compare_func, nir_fsat(b, reference), depth));
 
    for (unsigned c = 0; c < 4; c++)
       channels[c] = key.channels & BITFIELD_BIT(c) ? passes : nir_channel(b, texel, c);
    return nir_vec(b, channels, 4);
 }
 
-/* The filtered comparisons of a slice. The unit does the wrapping of each texel. */
+/* Filters a slice's texels, or their comparisons. The unit does the wrapping of each. */
 static nir_def *
-compare_slice(nir_builder *b, struct level level)
+filter_texels(nir_builder *b, struct level level)
 {
    if (!level.may_be_linear)
       return compare_texel(b, &level);
@@ -189,8 +221,10 @@ filter_slice(nir_builder *b, struct level level)
    if (level.sample.coord->num_components == 3)
       level.sample.layer = wrap_slice(b, &level.axes[2]);
 
-   if (level.sample.key.compare)
-      return compare_slice(b, level);
+   if (level.sample.key.unfiltered)
+      return filter_texels(b, level);
+   if (level.sample.offset)
+      return sample_at_axes(b, &level);
 
    return add_border(b, &level, 0x3, tsr_nir_sample_layer(b, &level.sample));
 }
@@ -209,25 +243,16 @@ filter_volume(nir_builder *b, const struct level *level)
    return mix(b, near, filter_slice(b, slice), weight);
 }
 
-/* `index` is a float, or NULL for level 0. */
 static nir_def *
 filter_level(nir_builder *b, const struct tsr_sample *sample, nir_def *index, nir_def *minifies)
 {
    const struct tsr_sampler_key key = sample->key;
-   const enum pipe_tex_wrap wraps[] = {key.wrap_s, key.wrap_t, key.wrap_r};
    struct level level = {.sample = *sample, .may_be_linear = key.min_linear || key.mag_linear};
    nir_def *linear =
       nir_bcsel(b, minifies, nir_imm_bool(b, key.min_linear), nir_imm_bool(b, key.mag_linear));
 
-   for (unsigned i = 0; i < sample->coord->num_components; i++) {
-      nir_def *size = tsr_texture_param(b, sample, size[i]);
-
-      if (index) {
-         size = nir_ffloor(b, nir_fmul(b, size, nir_fexp2(b, nir_fneg(b, index))));
-         size = nir_fmax(b, size, nir_imm_float(b, 1.0));
-      }
-      level.axes[i] = locate(b, wraps[i], nir_channel(b, sample->coord, i), size, linear);
-   }
+   for (unsigned i = 0; i < sample->coord->num_components; i++)
+      level.axes[i] = locate(b, sample, i, level_size(b, sample, i, index), linear);
 
    level.sample.explicit_lod = true;
    level.sample.lod = index;
@@ -268,4 +293,24 @@ tsr_nir_filter(nir_builder *b, const struct tsr_sample *sample)
    nir_def *next = nir_fmin(b, nir_fadd_imm(b, index, 1.0), last);
 
    return mix(b, fine, filter_level(b, sample, next, minifies), nir_ffract(b, lod));
+}
+
+nir_def *
+tsr_nir_fetch_texel(nir_builder *b, const struct tsr_sample *sample)
+{
+   struct level level = {.sample = *sample};
+
+   /* A level before the first would have slices beyond the texture. */
+   level.sample.lod = sample->lod ? nir_fmax(b, sample->lod, nir_imm_float(b, 0.0)) : NULL;
+   level.sample.explicit_lod = true;
+   level.sample.key.unfiltered = true;
+
+   for (unsigned i = 0; i < sample->coord->num_components; i++) {
+      level.axes[i] = (struct axis){
+         .wrap = PIPE_TEX_WRAP_CLAMP_TO_EDGE,
+         .size = level_size(b, sample, i, level.sample.lod),
+         .position = nir_fadd_imm(b, nir_channel(b, sample->coord, i), 0.5),
+      };
+   }
+   return filter_slice(b, level);
 }

@@ -7,6 +7,8 @@
 
 #include "tsr_record.h"
 
+#include "compiler/nir/nir_format_convert.h"
+
 struct lowering {
    const struct tsr_fragment_key *key;
    struct tsr_varyings *varyings;
@@ -65,18 +67,19 @@ build_prologue(nir_builder *b, struct lowering *l)
       l->scaled[i] = nir_fmul(b, l->offset[i], w);
 }
 
-static bool
-is_flat(const struct lowering *l, const nir_intrinsic_instr *load)
+static enum tsr_interpolation
+interpolation_of(const struct lowering *l, const nir_intrinsic_instr *load)
 {
    if (load->intrinsic == nir_intrinsic_load_input)
-      return true;
+      return TSR_FLAT;
 
-   unsigned slot = nir_intrinsic_io_semantics(load).location;
-   const nir_intrinsic_instr *barycentric = nir_src_as_intrinsic(load->src[0]);
+   const enum glsl_interp_mode mode = nir_intrinsic_interp_mode(nir_src_as_intrinsic(load->src[0]));
+   const bool colour = BITFIELD64_BIT(nir_intrinsic_io_semantics(load).location) &
+                       (VARYING_BIT_COL0 | VARYING_BIT_COL1 | VARYING_BIT_BFC0 | VARYING_BIT_BFC1);
 
-   return l->key->flatshade && nir_intrinsic_interp_mode(barycentric) == INTERP_MODE_NONE &&
-          (BITFIELD64_BIT(slot) &
-           (VARYING_BIT_COL0 | VARYING_BIT_COL1 | VARYING_BIT_BFC0 | VARYING_BIT_BFC1));
+   if (mode == INTERP_MODE_NOPERSPECTIVE)
+      return TSR_NO_PERSPECTIVE;
+   return l->key->flatshade && mode == INTERP_MODE_NONE && colour ? TSR_FLAT : TSR_SMOOTH;
 }
 
 static const struct tsr_varying *
@@ -87,7 +90,8 @@ find_varying(struct lowering *l, struct tsr_varying want)
    for (unsigned i = 0; i < varyings->count; i++) {
       const struct tsr_varying *have = &varyings->components[i];
 
-      if (have->slot == want.slot && have->component == want.component && have->flat == want.flat)
+      if (have->slot == want.slot && have->component == want.component &&
+          have->interpolation == want.interpolation)
          return have;
    }
 
@@ -95,8 +99,8 @@ find_varying(struct lowering *l, struct tsr_varying want)
    if (varyings->count == TSR_MAX_VARYING_COMPONENTS)
       return &varyings->components[0];
 
-   want.word = want.flat ? allocate_word(l) : allocate_pair(l);
-   want.y_word = want.flat ? 0 : allocate_word(l);
+   want.word = want.interpolation == TSR_FLAT ? allocate_word(l) : allocate_pair(l);
+   want.y_word = want.interpolation == TSR_FLAT ? 0 : allocate_word(l);
 
    varyings->components[varyings->count] = want;
    return &varyings->components[varyings->count++];
@@ -109,11 +113,10 @@ load_varying(nir_builder *b, struct lowering *l, nir_intrinsic_instr *load, unsi
       .slot =
          nir_intrinsic_io_semantics(load).location + nir_src_as_uint(*nir_get_io_offset_src(load)),
       .component = nir_intrinsic_component(load) + channel,
-      .flat = is_flat(l, load),
+      .interpolation = interpolation_of(l, load),
    };
 
-   if (want.slot >= VARYING_SLOT_TEX0 && want.slot <= VARYING_SLOT_TEX7 &&
-       (l->key->sprite_coord_enable & BITFIELD_BIT(want.slot - VARYING_SLOT_TEX0)))
+   if (tsr_is_sprite_coord(want.slot, l->key->sprite_coord_enable))
       want.slot = VARYING_SLOT_PNTC;
    if (want.slot == VARYING_SLOT_PNTC && want.component >= 2)
       return nir_imm_float(b, want.component == 3 ? 1.0 : 0.0);
@@ -121,12 +124,13 @@ load_varying(nir_builder *b, struct lowering *l, nir_intrinsic_instr *load, unsi
    const struct tsr_varying *varying = find_varying(l, want);
    nir_def *first = coefficient(b, varying->word);
 
-   if (varying->flat)
+   if (varying->interpolation == TSR_FLAT)
       return first;
 
    nir_def *row = tsr_nir_mad(b, l->scaled[0], first, coefficient(b, varying->word + 1));
+   nir_def *value = tsr_nir_mad(b, l->scaled[1], coefficient(b, varying->y_word), row);
 
-   return tsr_nir_mad(b, l->scaled[1], coefficient(b, varying->y_word), row);
+   return varying->interpolation == TSR_NO_PERSPECTIVE ? nir_fmul(b, value, l->q) : value;
 }
 
 static nir_def *
@@ -191,10 +195,22 @@ round_to_bits(nir_builder *b, nir_def *value, unsigned bits)
    return nir_fmul_imm(b, nir_ffloor(b, nir_fmul_imm(b, step, repeat)), 1.0 / 255);
 }
 
-static void
-build_end(nir_builder *b, const struct lowering *l)
+static nir_def *
+pack_integers(nir_builder *b, const struct lowering *l)
 {
-   nir_def *bytes[4], *depth = nir_imm_int(b, 0);
+   nir_def *channels[4];
+
+   for (unsigned i = 0; i < 4; i++)
+      channels[i] = l->colour[i] ?: nir_imm_int(b, 0);
+
+   return nir_channel(b, nir_format_pack_rgba(b, l->key->integer_format, nir_vec(b, channels, 4)),
+                      l->key->plane);
+}
+
+static nir_def *
+pack_colour(nir_builder *b, const struct lowering *l)
+{
+   nir_def *bytes[4];
 
    for (unsigned i = 0; i < 4; i++) {
       unsigned swizzle = l->key->swizzle[i];
@@ -207,10 +223,21 @@ build_end(nir_builder *b, const struct lowering *l)
       if (l->key->round_to_565 && i < 3)
          bytes[i] = round_to_bits(b, bytes[i], i == 1 ? 6 : 5);
    }
+   return nir_pack_unorm_4x8(b, nir_vec(b, bytes, 4));
+}
 
-   if (l->depth)
-      depth = round_depth(b, nir_fsat(b, l->depth));
-   nir_end_tsr(b, nir_pack_unorm_4x8(b, nir_vec(b, bytes, 4)), depth);
+static void
+build_end(nir_builder *b, struct lowering *l)
+{
+   nir_def *alpha = tsr_nir_lower_raster(b, l->key, l->colour[3]);
+
+   /* Coverage does not scale an integer. */
+   if (!l->key->integer_format)
+      l->colour[3] = alpha;
+
+   nir_def *depth = l->depth ? round_depth(b, nir_fsat(b, l->depth)) : nir_imm_int(b, 0);
+
+   nir_end_tsr(b, l->key->integer_format ? pack_integers(b, l) : pack_colour(b, l), depth);
 }
 
 static bool
@@ -257,7 +284,8 @@ needs_q(const struct lowering *l, nir_function_impl *impl)
 
          nir_intrinsic_instr *intr = nir_instr_as_intrinsic(instr);
 
-         if (intr->intrinsic == nir_intrinsic_load_interpolated_input && !is_flat(l, intr))
+         if (intr->intrinsic == nir_intrinsic_load_interpolated_input &&
+             interpolation_of(l, intr) != TSR_FLAT)
             return true;
          if (intr->intrinsic == nir_intrinsic_load_frag_coord &&
              (nir_def_components_read(&intr->def) & BITFIELD_BIT(3)))
@@ -279,7 +307,6 @@ tsr_nir_lower_fragment(nir_shader *nir, const struct tsr_fragment_key *key,
 
    nir_builder b = nir_builder_at(nir_after_impl(impl));
 
-   l.colour[3] = tsr_nir_lower_raster(&b, key, l.colour[3]);
    build_end(&b, &l);
    nir_metadata_preserve(impl, nir_metadata_control_flow);
    NIR_PASS(_, nir, nir_copy_prop);

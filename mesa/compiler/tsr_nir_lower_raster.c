@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
  * What desktop OpenGL asks of the rasteriser, and ours lacks: user clip planes,
- * stipples, and smooth points and lines. They go at the fragment shader's end,
- * and read their varyings as it does.
+ * stipples, and smooth primitives. They go at the fragment shader's end, and
+ * read their varyings as it does.
  */
 
 #include "compiler/nir/nir_builtin_builder.h"
@@ -12,11 +12,24 @@
 /* In pixels: more than interpolation's error, and less than snapping's. */
 #define TIE_STEP (1.0 / 256)
 
+/* A smooth triangle's samples, along each side of a pixel and in all. */
+#define GRID    4
+#define SAMPLES (GRID * GRID)
+
 static nir_def *
 load_shape(nir_builder *b, enum tsr_shape word)
 {
    return nir_load_input(b, 1, 32, nir_imm_int(b, 0), .component = word,
                          .io_semantics.location = TSR_SLOT_SHAPE, .io_semantics.num_slots = 1);
+}
+
+static nir_def *
+load_varying(nir_builder *b, gl_varying_slot slot, unsigned component)
+{
+   nir_def *weights = nir_load_barycentric_pixel(b, 32, .interp_mode = INTERP_MODE_SMOOTH);
+
+   return nir_load_interpolated_input(b, 1, 32, weights, nir_imm_int(b, 0), .component = component,
+                                      .io_semantics.location = slot, .io_semantics.num_slots = 1);
 }
 
 /* From the polygon's first vertex to the pixel's centre. */
@@ -46,10 +59,7 @@ to_index(nir_builder *b, nir_def *value, unsigned count)
 static void
 clip(nir_builder *b, unsigned plane, bool bottom_edge)
 {
-   nir_def *weights = nir_load_barycentric_pixel(b, 32, .interp_mode = INTERP_MODE_SMOOTH);
-   nir_def *distance = nir_load_interpolated_input(
-      b, 1, 32, weights, nir_imm_int(b, 0), .component = plane % 4,
-      .io_semantics.location = VARYING_SLOT_CLIP_DIST0 + plane / 4, .io_semantics.num_slots = 1);
+   nir_def *distance = load_varying(b, VARYING_SLOT_CLIP_DIST0 + plane / 4, plane % 4);
    nir_def *moved = tsr_nir_mad(b, nir_ddx(b, distance), nir_imm_float(b, TIE_STEP), distance);
 
    moved = tsr_nir_mad(b, nir_ddy(b, distance),
@@ -63,17 +73,21 @@ test_bit(nir_builder *b, nir_def *pattern, nir_def *bit)
    return nir_ine_imm(b, nir_iand(b, pattern, nir_ishl(b, nir_imm_int(b, 1), bit)), 0);
 }
 
+static nir_def *
+is_one_of(nir_builder *b, unsigned faces)
+{
+   if (faces == PIPE_FACE_FRONT_AND_BACK)
+      return nir_imm_true(b);
+
+   nir_def *front = nir_load_front_face(b, 1);
+
+   return faces == PIPE_FACE_FRONT ? front : nir_inot(b, front);
+}
+
 static void
 stipple(nir_builder *b, unsigned faces, nir_def *set)
 {
-   nir_def *gap = nir_inot(b, set);
-
-   if (faces != PIPE_FACE_FRONT_AND_BACK) {
-      nir_def *front = nir_load_front_face(b, 1);
-
-      gap = nir_iand(b, gap, faces == PIPE_FACE_FRONT ? front : nir_inot(b, front));
-   }
-   nir_demote_if(b, gap);
+   nir_demote_if(b, nir_iand(b, nir_inot(b, set), is_one_of(b, faces)));
 }
 
 /* A row's leftmost pixel is its top bit. */
@@ -156,6 +170,50 @@ point_coverage(nir_builder *b)
    return nir_fsat(b, nir_fsub(b, reach, nir_fast_length(b, nir_fsub(b, pixel_offset(b), reach))));
 }
 
+/*
+ * The share of a grid of samples that is inside, so that triangles which meet add up
+ * to one. The grid is turned, which gives each sample a row and a column of its own,
+ * and is flipped with the target.
+ * A weight over w is linear on the screen, and is zero along the opposite edge.
+ */
+static nir_def *
+triangle_coverage(nir_builder *b, bool bottom_edge)
+{
+   nir_def *u = load_varying(b, TSR_SLOT_WEIGHTS, 1), *v = load_varying(b, TSR_SLOT_WEIGHTS, 2);
+   nir_def *weights = nir_vec3(b, nir_fsub(b, nir_fsub_imm(b, 1.0, u), v), u, v);
+   nir_def *edges = nir_fmul(b, weights, nir_channel(b, nir_load_frag_coord(b), 3));
+   nir_def *dx = nir_fmul_imm(b, nir_ddx(b, edges), 1.0 / SAMPLES);
+   nir_def *dy = nir_fmul_imm(b, nir_ddy(b, edges), (bottom_edge ? -1.0 : 1.0) / SAMPLES);
+   nir_def *across = nir_fadd(b, nir_fmul_imm(b, dx, GRID), dy);
+   nir_def *down = nir_fsub(b, nir_fmul_imm(b, dy, GRID), dx);
+   nir_def *count = nir_imm_float(b, 0.0);
+
+   for (unsigned y = 0; y < GRID; y++) {
+      nir_def *row = nir_fadd(b, nir_fmul_imm(b, down, y - (GRID - 1) / 2.0), edges);
+
+      for (unsigned x = 0; x < GRID; x++) {
+         nir_def *at = nir_fadd(b, nir_fmul_imm(b, across, x - (GRID - 1) / 2.0), row);
+         nir_def *least = nir_fmin(b, nir_fmin(b, nir_channel(b, at, 0), nir_channel(b, at, 1)),
+                                   nir_channel(b, at, 2));
+
+         count = nir_fadd(b, count, nir_b2f32(b, nir_fgt_imm(b, least, 0.0)));
+      }
+   }
+   return nir_fmul_imm(b, count, 1.0 / SAMPLES);
+}
+
+static nir_def *
+coverage_in_mode(nir_builder *b, const struct tsr_fragment_key *key, unsigned mode)
+{
+   if (mode == PIPE_POLYGON_MODE_FILL)
+      return triangle_coverage(b, key->bottom_edge);
+   if (mode == PIPE_POLYGON_MODE_POINT)
+      return point_coverage(b);
+
+   return key->line_stipple_faces ? nir_fmul(b, line_coverage(b), dash_coverage(b))
+                                  : line_coverage(b);
+}
+
 nir_def *
 tsr_nir_lower_raster(nir_builder *b, const struct tsr_fragment_key *key, nir_def *alpha)
 {
@@ -164,14 +222,15 @@ tsr_nir_lower_raster(nir_builder *b, const struct tsr_fragment_key *key, nir_def
 
    if (key->polygon_stipple_faces)
       stipple_polygon(b, key->polygon_stipple_faces);
-   if (key->line_stipple_faces && !key->smooth_line)
+   if (key->line_stipple_faces && !key->smooth_faces[PIPE_POLYGON_MODE_LINE])
       stipple(b, key->line_stipple_faces, is_in_dash(b, stipple_counter(b)));
 
-   if (key->smooth_point || key->smooth_line) {
-      nir_def *coverage = key->smooth_point ? point_coverage(b) : line_coverage(b);
+   for (unsigned mode = 0; mode < ARRAY_SIZE(key->smooth_faces); mode++) {
+      if (!key->smooth_faces[mode])
+         continue;
 
-      if (key->line_stipple_faces)
-         coverage = nir_fmul(b, coverage, dash_coverage(b));
+      nir_def *coverage = nir_bcsel(b, is_one_of(b, key->smooth_faces[mode]),
+                                    coverage_in_mode(b, key, mode), nir_imm_float(b, 1.0));
 
       nir_demote_if(b, nir_feq_imm(b, coverage, 0.0));
       if (alpha)

@@ -125,8 +125,8 @@ decode_srgb(nir_builder *b, nir_def *texel, unsigned channels)
    return texel;
 }
 
-nir_def *
-tsr_nir_sample_layer(nir_builder *b, const struct tsr_sample *sample)
+static nir_def *
+build_tex(nir_builder *b, const struct tsr_sample *sample)
 {
    nir_def *coord = sample->coord->num_components == 1
                        ? nir_vec2(b, sample->coord, nir_imm_float(b, 0.5))
@@ -142,8 +142,45 @@ tsr_nir_sample_layer(nir_builder *b, const struct tsr_sample *sample)
    tex->src[1] = nir_tex_src_for_ssa(nir_tex_src_backend1, pack_lod_and_layer(b, sample));
    nir_def_init(&tex->instr, &tex->def, 4, 32);
    nir_builder_instr_insert(b, &tex->instr);
+   return &tex->def;
+}
 
-   return sample->key.srgb ? decode_srgb(b, &tex->def, sample->key.channels) : &tex->def;
+/* The unit takes each plane for four normalised bytes, and packing those gives the word back. */
+static nir_def *
+sample_integers(nir_builder *b, const struct tsr_sample *sample)
+{
+   const unsigned planes = tsr_plane_count(sample->key.integer_format);
+   nir_def *first = sample->layer ? nir_imul_imm(b, sample->layer, planes) : nir_imm_int(b, 0);
+   nir_def *words[4], *channels[4];
+   struct tsr_sample plane = *sample;
+
+   for (unsigned i = 0; i < planes; i++) {
+      plane.layer = nir_iadd_imm(b, first, i);
+      words[i] = nir_pack_unorm_4x8(b, build_tex(b, &plane));
+   }
+
+   nir_def *texel =
+      nir_format_unpack_rgba(b, nir_vec(b, words, planes), sample->key.integer_format);
+
+   for (unsigned c = 0; c < 4; c++) {
+      const unsigned swizzle =
+         sample->key.swizzle >> TSR_SWIZZLE_BITS * c & BITFIELD_MASK(TSR_SWIZZLE_BITS);
+
+      channels[c] = swizzle <= PIPE_SWIZZLE_W ? nir_channel(b, texel, swizzle)
+                                              : nir_imm_int(b, swizzle == PIPE_SWIZZLE_1);
+   }
+   return nir_vec(b, channels, 4);
+}
+
+nir_def *
+tsr_nir_sample_layer(nir_builder *b, const struct tsr_sample *sample)
+{
+   if (sample->key.integer_format)
+      return sample_integers(b, sample);
+
+   nir_def *texel = build_tex(b, sample);
+
+   return sample->key.srgb ? decode_srgb(b, texel, sample->key.channels) : texel;
 }
 
 static nir_def *
@@ -154,6 +191,41 @@ texture_size(nir_builder *b, const struct tsr_sample *sample, unsigned axes)
    for (unsigned axis = 0; axis < axes; axis++)
       size[axis] = tsr_texture_param(b, sample, size[axis]);
    return nir_vec(b, size, axes);
+}
+
+static nir_def *
+steal_integers(nir_builder *b, nir_tex_instr *tex, nir_tex_src_type type)
+{
+   nir_def *value = nir_steal_tex_src(tex, type);
+
+   return value ? nir_i2f32(b, value) : NULL;
+}
+
+static nir_def *
+lower_fetch(nir_builder *b, nir_tex_instr *tex, struct tsr_sample *sample)
+{
+   sample->coord = steal_integers(b, tex, nir_tex_src_coord);
+   sample->lod = steal_integers(b, tex, nir_tex_src_lod);
+   return tsr_nir_fetch_texel(b, sample);
+}
+
+static nir_def *
+lower_sample(nir_builder *b, nir_tex_instr *tex, struct tsr_sample *sample)
+{
+   sample->explicit_lod = tex->op == nir_texop_txl;
+   sample->coord = nir_steal_tex_src(tex, nir_tex_src_coord);
+   sample->offset = steal_integers(b, tex, nir_tex_src_offset);
+   sample->lod =
+      nir_steal_tex_src(tex, nir_tex_src_lod) ?: nir_steal_tex_src(tex, nir_tex_src_bias);
+   sample->reference = nir_steal_tex_src(tex, nir_tex_src_comparator);
+
+   if (tex->sampler_dim == GLSL_SAMPLER_DIM_CUBE)
+      lower_cube(b, sample);
+   else if (tex->sampler_dim == GLSL_SAMPLER_DIM_RECT)
+      sample->coord = nir_fdiv(b, sample->coord, texture_size(b, sample, 2));
+
+   return sample->key.in_shader || sample->offset ? tsr_nir_filter(b, sample)
+                                                  : tsr_nir_sample_layer(b, sample);
 }
 
 static bool
@@ -179,23 +251,35 @@ lower_texture(nir_builder *b, nir_instr *instr, void *data)
       return true;
    }
 
-   sample.explicit_lod = tex->op == nir_texop_txl;
-   sample.coord = nir_steal_tex_src(tex, nir_tex_src_coord);
-   sample.lod = nir_steal_tex_src(tex, nir_tex_src_lod) ?: nir_steal_tex_src(tex, nir_tex_src_bias);
-   sample.reference = nir_steal_tex_src(tex, nir_tex_src_comparator);
    if (keys && sample.texture < TSR_MAX_TEXTURES)
       sample.key = keys[sample.texture];
 
-   if (tex->sampler_dim == GLSL_SAMPLER_DIM_CUBE)
-      lower_cube(b, &sample);
-   else if (tex->sampler_dim == GLSL_SAMPLER_DIM_RECT)
-      sample.coord = nir_fdiv(b, sample.coord, texture_size(b, &sample, 2));
-
    nir_def *texel =
-      sample.key.in_shader ? tsr_nir_filter(b, &sample) : tsr_nir_sample_layer(b, &sample);
+      tex->op == nir_texop_txf ? lower_fetch(b, tex, &sample) : lower_sample(b, tex, &sample);
 
    nir_def_replace(&tex->def, nir_trim_vector(b, texel, tex->def.num_components));
    return true;
+}
+
+struct tsr_texel_use
+tsr_nir_texel_use(const nir_shader *nir)
+{
+   struct tsr_texel_use use = {0};
+
+   nir_foreach_block (block, nir_shader_get_entrypoint(nir)) {
+      nir_foreach_instr (instr, block) {
+         if (instr->type != nir_instr_type_tex)
+            continue;
+
+         const nir_tex_instr *tex = nir_instr_as_tex(instr);
+
+         if (tex->op == nir_texop_txf)
+            use.fetched |= BITFIELD_BIT(tex->texture_index);
+         else if (nir_tex_instr_src_index(tex, nir_tex_src_offset) >= 0)
+            use.offset |= BITFIELD_BIT(tex->texture_index);
+      }
+   }
+   return use;
 }
 
 bool
@@ -204,6 +288,7 @@ tsr_nir_lower_samplers(nir_shader *nir, const struct tsr_sampler_key *keys)
    const nir_lower_tex_options options = {
       .lower_txp = ~0u,
       .lower_txd = true,
+      .lower_txf_offset = true,
       .lower_txs_lod = true,
       .lower_invalid_implicit_lod = true,
    };

@@ -38,6 +38,16 @@ enum tsr_shape {
    TSR_SHAPE_WORDS
 };
 
+/* For a smooth triangle: component i is a varying that is 1 at vertex i, and 0 at the others. */
+#define TSR_SLOT_WEIGHTS VARYING_SLOT_TESS_LEVEL_INNER
+
+static inline bool
+tsr_is_sprite_coord(gl_varying_slot slot, unsigned sprite_coord_enable)
+{
+   return slot == VARYING_SLOT_PNTC ||
+          (BITFIELD64_BIT(slot) & (uint64_t)sprite_coord_enable << VARYING_SLOT_TEX0);
+}
+
 /* A smooth primitive's polygon reaches this far beyond it, to hold every pixel that it touches. */
 #define TSR_SMOOTH_MARGIN 0.5
 

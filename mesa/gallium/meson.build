@@ -18,6 +18,7 @@ files_tessera = files(
   'tsr_layout.c',
   'tsr_narrow.c',
   'tsr_pass.c',
+  'tsr_planes.c',
   'tsr_preamble.c',
   'tsr_program.c',
   'tsr_query.c',

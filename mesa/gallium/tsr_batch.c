@@ -199,6 +199,7 @@ start_batch(struct tsr_context *ctx)
 
    ctx->active_batches |= BITFIELD_BIT(index);
    batch->ctx = ctx;
+   batch->plane = ctx->plane;
    util_copy_framebuffer_state(&batch->framebuffer, fb);
    batch->failed = !util_dynarray_grow_bytes(&batch->commands, 1, TSR_PASS_HEAD_BYTES);
 

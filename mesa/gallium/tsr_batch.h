@@ -25,6 +25,7 @@ struct tsr_stage;
 struct tsr_batch {
    struct tsr_context *ctx;
    struct pipe_framebuffer_state framebuffer;
+   unsigned plane; /* of the colour image */
    uint32_t last_use;
 
    /* The memory of the attachments, which another context may move meanwhile. */

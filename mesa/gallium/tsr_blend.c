@@ -106,19 +106,15 @@ tsr_get_blend_state(const struct tsr_context *ctx)
 
    const bool has_alpha = util_format_has_alpha(surface->format);
    const uint8_t *swizzle = tsr_tile_swizzle(surface->format);
-   struct tsr_blend_state state = {
+
+   return (struct tsr_blend_state){
       .colour = ctx->blend->colour[has_alpha],
       .alpha = ctx->blend->alpha[has_alpha],
+      .write_mask = tsr_tile_write_mask(surface->format, ctx->plane, ctx->blend->colour_mask),
       .logic_flip = ctx->blend->logic_flip,
       .constant = ctx->blend_bytes[swizzle[0]] | ctx->blend_bytes[swizzle[1]] << 8 |
                   ctx->blend_bytes[swizzle[2]] << 16 | (uint32_t)ctx->blend_bytes[3] << 24,
    };
-
-   for (unsigned i = 0; i < 4; i++) {
-      if (ctx->blend->colour_mask & BITFIELD_BIT(swizzle[i]))
-         state.write_mask |= BITFIELD_BIT(i);
-   }
-   return state;
 }
 
 bool

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What the driver offers the state tracker: OpenGL ES 2.0 and OpenGL 2.1. */
+/* What the driver offers the state tracker: OpenGL ES 2.0, and OpenGL 2.1 with integers. */
 #include "util/os_misc.h"
 #include "util/u_screen.h"
 
@@ -83,6 +83,7 @@ tsr_screen_init_caps(struct pipe_screen *screen)
    caps->vs_instanceid = true;
    caps->vertex_element_instance_divisor = true;
 
+   caps->gpu_shader4 = true;
    caps->packed_uniforms = true;
    caps->tgsi_texcoord = true;
    caps->max_varyings = TSR_MAX_VARYINGS;

@@ -4,7 +4,6 @@
  * the value that tiles start from. Any other is drawn as a rectangle, as the
  * state tracker does for scissored and masked ones.
  */
-#include "util/format/u_format.h"
 #include "util/u_blitter.h"
 
 #include "tsr_context.h"
@@ -38,27 +37,13 @@ free_clears(const struct tsr_batch *batch, unsigned buffers)
    return buffers;
 }
 
-static uint32_t
-clear_colour(enum pipe_format format, const union pipe_color_union *colour)
+static void
+clear_plane(struct tsr_context *ctx, unsigned buffers, const union pipe_color_union *colour,
+            double depth, unsigned stencil)
 {
-   const uint32_t packed = tsr_pack_tile_colour(format, colour->f);
-
-   return util_format_has_alpha(format) ? packed : packed | 0xff000000;
-}
-
-void
-tsr_clear(struct pipe_context *pctx, unsigned buffers,
-          ASSERTED const struct pipe_scissor_state *scissor, const union pipe_color_union *colour,
-          double depth, unsigned stencil)
-{
-   struct tsr_context *ctx = tsr_context(pctx);
    const struct pipe_framebuffer_state *fb = &ctx->framebuffer;
-
-   assert(!scissor);
-   if (!fb->width || !fb->height)
-      return;
-
    struct tsr_batch *batch = tsr_get_batch(ctx);
+
    buffers &= batch->attached;
    drop_hidden_draws(batch, buffers);
 
@@ -67,7 +52,7 @@ tsr_clear(struct pipe_context *pctx, unsigned buffers,
    batch->store |= fast;
 
    if (fast & PIPE_CLEAR_COLOR0)
-      batch->clear_colour = clear_colour(fb->cbufs[0]->format, colour);
+      batch->clear_colour = tsr_pack_tile_colour(fb->cbufs[0]->format, ctx->plane, colour);
    if (fast & PIPE_CLEAR_DEPTH)
       batch->clear_zs = (batch->clear_zs & ~DEPTH_MASK) | lrint(SATURATE(depth) * DEPTH_MASK);
    if (fast & PIPE_CLEAR_STENCIL)
@@ -79,4 +64,27 @@ tsr_clear(struct pipe_context *pctx, unsigned buffers,
       util_blitter_clear(ctx->blitter, fb->width, fb->height, 1, buffers & ~fast, colour, depth,
                          stencil, false);
    }
+}
+
+void
+tsr_clear(struct pipe_context *pctx, unsigned buffers,
+          ASSERTED const struct pipe_scissor_state *scissor, const union pipe_color_union *colour,
+          double depth, unsigned stencil)
+{
+   struct tsr_context *ctx = tsr_context(pctx);
+
+   assert(!scissor);
+   if (!ctx->framebuffer.width || !ctx->framebuffer.height)
+      return;
+
+   /* Each plane gets a new pass, so colour is never drawn. */
+   if (unlikely(tsr_target_planes(ctx) > 1) && (buffers & PIPE_CLEAR_COLOR0)) {
+      for (unsigned plane = 1; plane < tsr_target_planes(ctx); plane++) {
+         tsr_select_plane(ctx, plane);
+         clear_plane(ctx, PIPE_CLEAR_COLOR0, colour, depth, stencil);
+      }
+      tsr_select_plane(ctx, 0);
+   }
+
+   clear_plane(ctx, buffers, colour, depth, stencil);
 }

@@ -59,13 +59,13 @@ barrier(struct pipe_context *pctx, UNUSED unsigned flags)
    tsr_flush_all(tsr_context(pctx), 0);
 }
 
-/* The image is about to be shared, and others know only the linear layout. */
+/* The image is about to be shared, and others know only the linear layout. They never get planes. */
 static void
 flush_resource(struct pipe_context *pctx, struct pipe_resource *resource)
 {
    struct tsr_resource *rsrc = tsr_resource(resource);
 
-   if (rsrc->layout == TSR_LAYOUT_LINEAR)
+   if (rsrc->layout == TSR_LAYOUT_LINEAR || rsrc->planes > 1)
       return;
 
    tsr_flush_conflicts(tsr_context(pctx), NULL, rsrc->bo, TSR_READ, "its target is shared");

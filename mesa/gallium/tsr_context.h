@@ -59,7 +59,7 @@ struct tsr_vertex_cso {
 /* A view and a sampler each pack their own fields of the descriptor, which is their OR. */
 struct tsr_sampler_cso {
    struct pipe_sampler_state base;
-   uint32_t words[2][TSR_TEXTURE_BYTES / 4]; /* [1] is for filtering in the shader */
+   uint32_t words[3][TSR_TEXTURE_BYTES / 4]; /* by the key's in_shader + unfiltered */
 };
 
 struct tsr_sampler_view {
@@ -92,6 +92,9 @@ struct tsr_context {
    uint32_t active_batches;
    uint32_t batch_switches;
    struct tsr_batch *batch; /* for the bound framebuffer, or NULL until it is needed */
+
+   /* For tsr_planes.c. The plane that draws and clears go to is 0 between calls. */
+   unsigned plane;
 
    /* For tsr_narrow.c: by whether it widens, the bytes of a pixel less one, and its alpha. */
    struct tsr_program *converters[2][2][2];
@@ -193,6 +196,24 @@ void tsr_blitter_save(struct tsr_context *ctx, bool blit);
 void tsr_clear(struct pipe_context *pctx, unsigned buffers,
                const struct pipe_scissor_state *scissor, const union pipe_color_union *colour,
                double depth, unsigned stencil);
+
+static inline unsigned
+tsr_target_planes(const struct tsr_context *ctx)
+{
+   const struct pipe_surface *colour = tsr_colour_surface(&ctx->framebuffer);
+
+   return colour ? tsr_resource(colour->texture)->planes : 1;
+}
+
+/* Sends what follows to a new pass, on this plane of the colour target. */
+void tsr_select_plane(struct tsr_context *ctx, unsigned plane);
+
+void tsr_draw(struct tsr_context *ctx, const struct pipe_draw_info *info,
+              const struct pipe_draw_start_count_bias *draws, unsigned count);
+
+/* Draws to all but plane 0, and leaves depth, stencil and queries as they were. */
+void tsr_draw_other_planes(struct tsr_context *ctx, const struct pipe_draw_info *info,
+                           const struct pipe_draw_start_count_bias *draws, unsigned count);
 
 struct tsr_blend_state tsr_get_blend_state(const struct tsr_context *ctx);
 

@@ -128,17 +128,13 @@ add_draw(struct tsr_context *ctx, const struct pipe_draw_info *info,
       tsr_flush_all(ctx, 0);
 }
 
-static void
-draw_vbo(struct pipe_context *pctx, const struct pipe_draw_info *info,
-         UNUSED unsigned drawid_offset, ASSERTED const struct pipe_draw_indirect_info *indirect,
-         const struct pipe_draw_start_count_bias *draws, unsigned num_draws)
+void
+tsr_draw(struct tsr_context *ctx, const struct pipe_draw_info *info,
+         const struct pipe_draw_start_count_bias *draws, unsigned count)
 {
-   struct tsr_context *ctx = tsr_context(pctx);
    const unsigned instances = info->instance_count && prepare(ctx, info) ? info->instance_count : 0;
 
-   assert(!indirect && !info->start_instance && !info->primitive_restart);
-
-   for (unsigned i = 0; i < num_draws; i++) {
+   for (unsigned i = 0; i < count; i++) {
       const int index_bias = draws[info->index_bias_varies ? i : 0].index_bias;
 
       for (unsigned instance = 0; instance < instances; instance++) {
@@ -149,6 +145,20 @@ draw_vbo(struct pipe_context *pctx, const struct pipe_draw_info *info,
          add_draw(ctx, info, &draws[i], index_bias);
       }
    }
+}
+
+static void
+draw_vbo(struct pipe_context *pctx, const struct pipe_draw_info *info,
+         UNUSED unsigned drawid_offset, ASSERTED const struct pipe_draw_indirect_info *indirect,
+         const struct pipe_draw_start_count_bias *draws, unsigned num_draws)
+{
+   struct tsr_context *ctx = tsr_context(pctx);
+
+   assert(!indirect && !info->start_instance && !info->primitive_restart);
+
+   if (unlikely(tsr_target_planes(ctx) > 1) && ctx->blend->colour_mask)
+      tsr_draw_other_planes(ctx, info, draws, num_draws);
+   tsr_draw(ctx, info, draws, num_draws);
 
    if (info->index_size && !info->has_user_indices && info->take_index_buffer_ownership) {
       struct pipe_resource *indices = info->index.resource;

@@ -163,7 +163,8 @@ emit_raster_params(struct tsr_context *ctx, struct tsr_batch *batch)
    struct tsr_draw_params *params = &ctx->fragment.params;
 
    if (!(ctx->dirty & (TSR_DIRTY_FRAGMENT_PROGRAM | TSR_DIRTY_RASTERIZER | TSR_DIRTY_STIPPLE)) ||
-       !(key->polygon_stipple_faces || key->line_stipple_faces || key->smooth_line))
+       !(key->polygon_stipple_faces || key->line_stipple_faces ||
+         key->smooth_faces[PIPE_POLYGON_MODE_LINE]))
       return false;
 
    if (key->polygon_stipple_faces) {

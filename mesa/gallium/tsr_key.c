@@ -33,13 +33,16 @@ faces_drawn_as(const struct tsr_context *ctx, unsigned mode)
    }
 }
 
-static bool
-is_smooth(const struct tsr_context *ctx, unsigned mode)
+static unsigned
+smooth_faces(const struct tsr_context *ctx, unsigned mode)
 {
-   const struct pipe_rasterizer_state *rast = ctx->rasterizer;
+   const bool smooth[] = {
+      [PIPE_POLYGON_MODE_FILL] = ctx->rasterizer->poly_smooth,
+      [PIPE_POLYGON_MODE_LINE] = ctx->rasterizer->line_smooth,
+      [PIPE_POLYGON_MODE_POINT] = ctx->rasterizer->point_smooth,
+   };
 
-   return (mode == PIPE_POLYGON_MODE_LINE ? rast->line_smooth : rast->point_smooth) &&
-          faces_drawn_as(ctx, mode) == PIPE_FACE_FRONT_AND_BACK;
+   return smooth[mode] ? faces_drawn_as(ctx, mode) : 0;
 }
 
 static void
@@ -49,17 +52,22 @@ fill_fragment_key(const struct tsr_context *ctx, struct tsr_fragment_key *key)
    const struct pipe_surface *colour = tsr_colour_surface(&ctx->framebuffer);
 
    /* With no colour to write, most of the shader and its varyings are dead code. */
-   if (colour && ctx->blend->colour_mask)
-      memcpy(key->swizzle, tsr_tile_swizzle(colour->format), sizeof(key->swizzle));
-   else
+   if (!colour || !ctx->blend->colour_mask) {
       memset(key->swizzle, PIPE_SWIZZLE_0, sizeof(key->swizzle));
+   } else if (tsr_is_integer(colour->format)) {
+      key->integer_format = colour->format;
+      key->plane = ctx->plane;
+   } else {
+      memcpy(key->swizzle, tsr_tile_swizzle(colour->format), sizeof(key->swizzle));
+   }
 
    key->round_to_565 = tsr_needs_565_pixels(ctx);
    key->flatshade = rast->flatshade;
    key->clip_planes = rast->clip_plane_enable;
-   key->bottom_edge = rast->clip_plane_enable && rast->bottom_edge_rule;
-   key->smooth_line = is_smooth(ctx, PIPE_POLYGON_MODE_LINE);
-   key->smooth_point = is_smooth(ctx, PIPE_POLYGON_MODE_POINT);
+   key->bottom_edge = (rast->clip_plane_enable || rast->poly_smooth) && rast->bottom_edge_rule;
+
+   for (unsigned mode = 0; mode < ARRAY_SIZE(key->smooth_faces); mode++)
+      key->smooth_faces[mode] = smooth_faces(ctx, mode);
 
    if (rast->poly_stipple_enable)
       key->polygon_stipple_faces = faces_drawn_as(ctx, PIPE_POLYGON_MODE_FILL);
@@ -89,17 +97,21 @@ fill_geometry_key(const struct tsr_context *ctx, struct tsr_geometry_key *key)
    key->robust = ctx->robust && !ctx->index_size;
    key->line_stipple = rast->line_stipple_enable && faces_drawn_as(ctx, PIPE_POLYGON_MODE_LINE);
    key->clip_halfz = rast->clip_halfz;
-   key->line_smooth = is_smooth(ctx, PIPE_POLYGON_MODE_LINE);
-   key->point_smooth = is_smooth(ctx, PIPE_POLYGON_MODE_POINT);
+   key->polygon_smooth = smooth_faces(ctx, PIPE_POLYGON_MODE_FILL);
+   key->line_smooth = smooth_faces(ctx, PIPE_POLYGON_MODE_LINE);
+   key->point_smooth = smooth_faces(ctx, PIPE_POLYGON_MODE_POINT);
 
    if (faces_drawn_as(ctx, PIPE_POLYGON_MODE_POINT)) {
       key->point_size_per_vertex = rast->point_size_per_vertex;
       key->round_point_size = !rast->point_quad_rasterization && !key->point_smooth;
+      key->sprite_coord_upper_left = rast->sprite_coord_mode == PIPE_SPRITE_COORD_UPPER_LEFT;
+
+      if (ctx->primitive != MESA_PRIM_POINTS && rast->point_quad_rasterization)
+         key->sprite_coord_enable = rast->sprite_coord_enable;
    }
 
    switch (u_reduced_prim(ctx->primitive)) {
    case MESA_PRIM_POINTS:
-      key->sprite_coord_upper_left = rast->sprite_coord_mode == PIPE_SPRITE_COORD_UPPER_LEFT;
       break;
    case MESA_PRIM_LINES:
       key->flatshade_first = rast->flatshade_first;

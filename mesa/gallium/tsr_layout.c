@@ -24,8 +24,9 @@ level_stride(const struct tsr_resource *rsrc, unsigned width)
    if (tsr_resource_can_draw_to(rsrc))
       pixels = width > 4 * TSR_TILE_WIDTH ? TSR_TILE_WIDTH : 16;
 
-   return align(align(width, pixels) * rows * util_format_get_blocksize(rsrc->base.format),
-                TSR_IMAGE_ALIGNMENT);
+   const unsigned pixel_size = util_format_get_blocksize(rsrc->base.format) / rsrc->planes;
+
+   return align(align(width, pixels) * rows * pixel_size, TSR_IMAGE_ALIGNMENT);
 }
 
 void
@@ -49,8 +50,19 @@ tsr_lay_out(struct tsr_resource *rsrc)
       offset += rsrc->levels[l].stride * rows;
    }
 
-   rsrc->layer_stride = align(offset, LAYER_ALIGNMENT);
+   rsrc->plane_stride = align(offset, LAYER_ALIGNMENT);
+   rsrc->layer_stride = rsrc->plane_stride * rsrc->planes;
    rsrc->size = rsrc->layer_stride * util_num_layers(base, 0);
+}
+
+/* Where pixel (x, y) is in a level in blocks. */
+static ALWAYS_INLINE size_t
+block_offset(unsigned x, unsigned y, unsigned stride, unsigned pixel_size)
+{
+   const unsigned skip = x % TSR_BLOCK_SIZE;
+
+   return y / TSR_BLOCK_SIZE * stride +
+          ((x - skip + y % TSR_BLOCK_SIZE) * TSR_BLOCK_SIZE + skip) * pixel_size;
 }
 
 static ALWAYS_INLINE void
@@ -68,14 +80,13 @@ copy_sized(uint8_t *image, unsigned image_stride, uint8_t *linear, unsigned line
    const unsigned end = box->x + box->width;
 
    for (unsigned y = box->y; y < (unsigned)box->y + box->height; y++, linear += linear_stride) {
-      uint8_t *row =
-         image + (size_t)(y / TSR_BLOCK_SIZE * image_stride + y % TSR_BLOCK_SIZE * run_size);
+      uint8_t *row = image + block_offset(0, y, image_stride, pixel_size);
       uint8_t *pixels = linear;
 
       for (unsigned x = box->x; x < end;) {
          const unsigned skip = x % TSR_BLOCK_SIZE;
          const unsigned count = MIN2(TSR_BLOCK_SIZE - skip, end - x);
-         uint8_t *run = row + (size_t)((x - skip) * run_size + skip * pixel_size);
+         uint8_t *run = row + block_offset(x, 0, image_stride, pixel_size);
 
          if (count == TSR_BLOCK_SIZE)
             copy_run(run, pixels, run_size, to_image);
@@ -114,4 +125,18 @@ tsr_write_blocks(void *image, unsigned image_stride, const void *linear, unsigne
                  unsigned pixel_size, const struct pipe_box *box)
 {
    copy_blocks(image, image_stride, (uint8_t *)linear, linear_stride, pixel_size, box, true);
+}
+
+void
+tsr_copy_plane(void *image, unsigned image_stride, void *linear, unsigned linear_stride,
+               unsigned pixel_size, const struct pipe_box *box, bool to_image)
+{
+   for (int y = 0; y < box->height; y++) {
+      uint8_t *word = (uint8_t *)linear + (size_t)y * linear_stride;
+
+      for (int x = 0; x < box->width; x++, word += pixel_size) {
+         copy_run((uint8_t *)image + block_offset(box->x + x, box->y + y, image_stride, 4), word, 4,
+                  to_image);
+      }
+   }
 }

@@ -9,6 +9,7 @@
 #include "util/format/u_format.h"
 
 #include "tsr_context.h"
+#include "tsr_format.h"
 
 #define WIDE_PIXEL_SIZE 4
 
@@ -104,6 +105,11 @@ build_converter(enum pipe_format format, bool widen)
 static struct tsr_variant *
 get_converter(struct tsr_context *ctx, enum pipe_format format, bool widen)
 {
+   /* The shader packs integers, so their bytes keep their order. */
+   if (tsr_is_integer(format))
+      format =
+         util_format_get_blocksize(format) == 1 ? PIPE_FORMAT_R8_UNORM : PIPE_FORMAT_R8G8_UNORM;
+
    const struct util_format_description *desc = util_format_description(format);
    struct tsr_program **program =
       &ctx->converters[widen][desc->nr_channels - 1][util_format_has_alpha(format)];

@@ -70,13 +70,14 @@ plan_image(struct tsr_batch *batch, const struct pipe_surface *surface, const st
 
    struct tsr_resource *rsrc = tsr_resource(surface->texture);
    const unsigned level = surface->u.tex.level, layer = surface->u.tex.first_layer;
+   const unsigned plane = buffers == PIPE_CLEAR_COLOR0 ? batch->plane : 0;
 
    /* Even an image that is not stored needs memory, in case the heap fills. */
    image.present = true;
    image.ops.load = batch->load & buffers;
    image.ops.store = batch->store & buffers;
    image.layout = rsrc->layout;
-   image.address = bo->address + tsr_image_offset(rsrc, level, layer);
+   image.address = bo->address + tsr_image_offset(rsrc, level, layer) + plane * rsrc->plane_stride;
    image.stride = rsrc->levels[level].stride;
 
    if (image.ops.store) {
@@ -88,7 +89,7 @@ plan_image(struct tsr_batch *batch, const struct pipe_surface *surface, const st
       image.narrow = true;
       image.address = tsr_batch_allocate(batch, tsr_wide_size(surface));
       image.stride = tsr_wide_stride(surface);
-   } else if (level == 0 && layer == 0) {
+   } else if (level == 0 && layer == 0 && plane == 0) {
       /* A pass that is smaller than the image covers only a part of some tiles. */
       const bool whole =
          surface->width == batch->framebuffer.width && surface->height == batch->framebuffer.height;

@@ -165,6 +165,9 @@ tsr_create_program(struct tsr_screen *screen, nir_shader *nir)
    program->texture_count = MIN2(BITSET_LAST_BIT(nir->info.textures_used), TSR_MAX_TEXTURES);
    program->attribute_count = MIN2(nir->num_inputs, TSR_MAX_ATTRIBUTES);
 
+   if (program->texture_count)
+      program->texel_use = tsr_nir_texel_use(nir);
+
    if (screen->disk_cache) {
       struct blob blob;
       blob_init(&blob);

@@ -56,6 +56,7 @@ struct tsr_program {
    unsigned char sha1[SHA1_DIGEST_LENGTH];
 
    unsigned attribute_count, texture_count;
+   struct tsr_texel_use texel_use;
    struct list_head variants; /* the last used first */
 };
 

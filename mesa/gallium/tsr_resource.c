@@ -7,6 +7,7 @@
 #include "util/u_drm.h"
 #include "util/u_inlines.h"
 
+#include "tessera/compiler/tsr_compiler.h"
 #include "tsr_format.h"
 #include "tsr_screen.h"
 
@@ -39,6 +40,7 @@ tsr_resource_alloc(struct pipe_screen *screen, const struct pipe_resource *templ
 
    rsrc->base = *templ;
    rsrc->base.screen = screen;
+   rsrc->planes = templ->target == PIPE_BUFFER ? 1 : tsr_plane_count(templ->format);
    pipe_reference_init(&rsrc->base.reference, 1);
    util_range_init(&rsrc->valid_range);
    return rsrc;
@@ -66,7 +68,8 @@ resource_create(struct pipe_screen *pscreen, const struct pipe_resource *templ)
    const bool linear = templ->target == PIPE_BUFFER || templ->usage == PIPE_USAGE_STAGING ||
                        (templ->bind & LINEAR_BINDINGS) || (screen->debug & TSR_DEBUG_LINEAR);
 
-   rsrc->layout = linear ? TSR_LAYOUT_LINEAR : TSR_LAYOUT_BLOCK;
+   /* No one else could use planes as they lie, so they need only one layout. */
+   rsrc->layout = linear && rsrc->planes == 1 ? TSR_LAYOUT_LINEAR : TSR_LAYOUT_BLOCK;
    tsr_lay_out(rsrc);
 
    rsrc->bo = tsr_bo_create(screen, rsrc->size, 0);
@@ -137,8 +140,9 @@ bool
 tsr_resource_make_linear(struct tsr_resource *rsrc)
 {
    struct tsr_screen *screen = tsr_screen(rsrc->base.screen);
-   struct tsr_resource linear = {.base = rsrc->base, .layout = TSR_LAYOUT_LINEAR};
+   struct tsr_resource linear = {.base = rsrc->base, .layout = TSR_LAYOUT_LINEAR, .planes = 1};
 
+   assert(rsrc->planes == 1);
    tsr_lay_out(&linear);
    linear.bo = tsr_bo_create(screen, linear.size, 0);
 

@@ -20,7 +20,7 @@ struct tsr_level {
 };
 
 /*
- * Which tiles of level 0, layer 0 hold `value` throughout. The GPU keeps the
+ * Which tiles of the first level, layer and plane hold `value` throughout. The GPU keeps the
  * bits true; any other writer must make the map invalid.
  */
 struct tsr_clear_map {
@@ -34,10 +34,11 @@ struct tsr_resource {
    struct pipe_resource base;
    struct tsr_bo *bo;
 
-   /* Each layer, or slice of a 3D texture, has room for all the levels. */
+   /* Each layer, or slice of a 3D texture, has `planes` planes, each with room for all the levels. */
    enum tsr_layout layout;
    struct tsr_level levels[TSR_MAX_TEXTURE_LEVELS];
-   uint32_t layer_stride;
+   unsigned planes;
+   uint32_t plane_stride, layer_stride;
    uint32_t size;
 
    /* Images: what has been written, as of the last submission. Nothing else need be loaded. */
@@ -104,6 +105,10 @@ void tsr_read_blocks(void *linear, unsigned linear_stride, const void *image, un
                      unsigned pixel_size, const struct pipe_box *box);
 void tsr_write_blocks(void *image, unsigned image_stride, const void *linear,
                       unsigned linear_stride, unsigned pixel_size, const struct pipe_box *box);
+
+/* Likewise for one plane, whose words are `pixel_size` apart in linear memory. */
+void tsr_copy_plane(void *image, unsigned image_stride, void *linear, unsigned linear_stride,
+                    unsigned pixel_size, const struct pipe_box *box, bool to_image);
 
 void tsr_screen_init_resources(struct pipe_screen *screen);
 void tsr_screen_init_sharing(struct pipe_screen *screen);

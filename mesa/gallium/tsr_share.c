@@ -39,7 +39,7 @@ resource_from_handle(struct pipe_screen *screen, const struct pipe_resource *tem
                      struct winsys_handle *handle, UNUSED unsigned usage)
 {
    if (handle->type != WINSYS_HANDLE_TYPE_FD || templ->target == PIPE_BUFFER || templ->last_level ||
-       util_num_layers(templ, 0) != 1 ||
+       util_num_layers(templ, 0) != 1 || tsr_is_integer(templ->format) ||
        (handle->modifier != DRM_FORMAT_MOD_LINEAR && handle->modifier != DRM_FORMAT_MOD_INVALID))
       return NULL;
 

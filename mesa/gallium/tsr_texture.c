@@ -4,6 +4,7 @@
  * the texture unit cannot do goes into the shader's key instead.
  */
 #include "util/format/u_format.h"
+#include "util/u_helpers.h"
 
 #include "tsr_context.h"
 #include "tsr_format.h"
@@ -61,12 +62,13 @@ create_sampler_state(UNUSED struct pipe_context *pctx, const struct pipe_sampler
    };
    tsr_texture_pack(cso->words[0], &fields);
 
-   fields.mag_linear &= !state->compare_mode;
-   fields.min_linear &= !state->compare_mode;
    fields.mip_filter = TSR_MIP_FILTER_NEAREST;
    fields.min_lod = fields.lod_bias = 0;
    fields.max_lod = util_iround(MAX_LOD * LOD_ONE);
    tsr_texture_pack(cso->words[1], &fields);
+
+   fields.mag_linear = fields.min_linear = false;
+   tsr_texture_pack(cso->words[2], &fields);
 
    cso->base = *state;
    return cso;
@@ -78,6 +80,8 @@ create_sampler_view(struct pipe_context *pctx, struct pipe_resource *resource,
 {
    static const uint8_t depth_swizzle[] = {PIPE_SWIZZLE_X, PIPE_SWIZZLE_X, PIPE_SWIZZLE_X,
                                            PIPE_SWIZZLE_X};
+   static const uint8_t no_swizzle[] = {PIPE_SWIZZLE_X, PIPE_SWIZZLE_Y, PIPE_SWIZZLE_Z,
+                                        PIPE_SWIZZLE_W};
 
    struct tsr_sampler_view *view =
       tsr_can_sample(templ->format) ? CALLOC_STRUCT_CL(tsr_sampler_view) : NULL;
@@ -93,10 +97,11 @@ create_sampler_view(struct pipe_context *pctx, struct pipe_resource *resource,
    const struct util_format_description *desc = util_format_description(templ->format);
    const uint8_t wanted[] = {templ->swizzle_r, templ->swizzle_g, templ->swizzle_b,
                              templ->swizzle_a};
-   uint8_t *swizzle = view->swizzle;
    util_format_compose_swizzles(util_format_has_depth(desc) ? depth_swizzle : desc->swizzle, wanted,
-                                swizzle);
+                                view->swizzle);
 
+   /* The shader swizzles integers, whose channels need not be bytes. */
+   const uint8_t *swizzle = tsr_is_integer(templ->format) ? no_swizzle : view->swizzle;
    const unsigned width = u_minify(resource->width0, templ->u.tex.first_level);
    const unsigned height = u_minify(resource->height0, templ->u.tex.first_level);
    const struct tsr_texture fields = {
@@ -194,12 +199,13 @@ tsr_get_sampler_key(const struct tsr_stage *stage, unsigned unit)
 
    key.srgb = util_format_is_srgb(view->base.format);
    key.compare = sampler->compare_mode;
+   key.unfiltered = key.compare || (stage->program->texel_use.fetched & BITFIELD_BIT(unit));
    key.wrap_s = border_wrap(sampler, sampler->wrap_s);
    if (target != PIPE_TEXTURE_1D)
       key.wrap_t = border_wrap(sampler, sampler->wrap_t);
 
-   if (key.wrap_s || key.wrap_t || key.compare || target == PIPE_TEXTURE_3D ||
-       minifies_late(stage, sampler)) {
+   if (key.wrap_s || key.wrap_t || key.unfiltered || target == PIPE_TEXTURE_3D ||
+       (stage->program->texel_use.offset & BITFIELD_BIT(unit)) || minifies_late(stage, sampler)) {
       key.in_shader = true;
       key.min_linear = sampler->min_img_filter == PIPE_TEX_FILTER_LINEAR;
       key.mag_linear = sampler->mag_img_filter == PIPE_TEX_FILTER_LINEAR;
@@ -212,6 +218,12 @@ tsr_get_sampler_key(const struct tsr_stage *stage, unsigned unit)
 
    for (unsigned c = 0; c < 4 && (key.srgb || key.compare); c++)
       key.channels |= (view->swizzle[c] <= PIPE_SWIZZLE_Z) << c;
+
+   if (tsr_is_integer(view->base.format)) {
+      key.integer_format = view->base.format;
+      for (unsigned c = 0; c < 4; c++)
+         key.swizzle |= view->swizzle[c] << TSR_SWIZZLE_BITS * c;
+   }
 
    return key;
 }
@@ -229,10 +241,16 @@ set_filter_params(struct tsr_texture_params *params, const struct tsr_sampler_vi
    params->max_lod = clamp_lod(sampler->max_lod);
    params->lod_bias = CLAMP(sampler->lod_bias, -MAX_LOD, MAX_LOD);
 
+   if (tsr_is_integer(base->format)) {
+      util_format_apply_color_swizzle(&params->border, &sampler->border_color, wanted, true);
+      params->border = util_clamp_color(base->format, &params->border);
+      return;
+   }
+
    for (unsigned c = 0; c < 4; c++) {
-      params->border[c] = view->swizzle[c] <= PIPE_SWIZZLE_W
-                             ? SATURATE(sampler->border_color.f[depth ? 0 : wanted[c]])
-                             : (float)(view->swizzle[c] == PIPE_SWIZZLE_1);
+      params->border.f[c] = view->swizzle[c] <= PIPE_SWIZZLE_W
+                               ? SATURATE(sampler->border_color.f[depth ? 0 : wanted[c]])
+                               : (float)(view->swizzle[c] == PIPE_SWIZZLE_1);
    }
 }
 
@@ -246,7 +264,7 @@ pack_descriptor(struct tsr_batch *batch, uint32_t *words, const struct tsr_sampl
    /* These can change while the view lives. */
    const struct tsr_texture memory = {
       .layout = rsrc->layout,
-      .layer_stride = rsrc->layer_stride / LAYER_STRIDE_UNIT,
+      .layer_stride = rsrc->plane_stride / LAYER_STRIDE_UNIT,
    };
    tsr_texture_pack(words, &memory);
 
@@ -286,11 +304,12 @@ tsr_emit_textures(struct tsr_batch *batch, struct tsr_stage *stage)
       memset(table[i], 0, sizeof(table[i]));
 
       if (view && stage->samplers[i]) {
-         const bool in_shader = stage->variant->key.samplers[i].in_shader;
+         const struct tsr_sampler_key *key = &stage->variant->key.samplers[i];
 
-         pack_descriptor(batch, table[i], view, stage->samplers[i]->words[in_shader]);
+         pack_descriptor(batch, table[i], view,
+                         stage->samplers[i]->words[key->in_shader + key->unfiltered]);
          memcpy(stage->params.textures[i].size, view->size, sizeof(view->size));
-         if (in_shader)
+         if (key->in_shader)
             set_filter_params(&stage->params.textures[i], view, &stage->samplers[i]->base);
       } else {
          pack_null_descriptor(batch, table[i]);

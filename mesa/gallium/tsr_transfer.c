@@ -128,10 +128,16 @@ copy_box(const struct tsr_resource *rsrc, unsigned level, const struct pipe_box 
    for (int z = 0; z < box->depth; z++, linear += layer_stride) {
       uint8_t *image = (uint8_t *)rsrc->bo->map + tsr_image_offset(rsrc, level, box->z + z);
 
-      if (access == TSR_WRITE)
+      if (rsrc->planes > 1) {
+         for (size_t plane = 0; plane < rsrc->planes; plane++) {
+            tsr_copy_plane(image + plane * rsrc->plane_stride, image_stride, linear + 4 * plane,
+                           stride, pixel_size, box, access == TSR_WRITE);
+         }
+      } else if (access == TSR_WRITE) {
          tsr_write_blocks(image, image_stride, linear, stride, pixel_size, box);
-      else
+      } else {
          tsr_read_blocks(linear, stride, image, image_stride, pixel_size, box);
+      }
    }
 }
 
@@ -179,8 +185,8 @@ map_upload(struct pipe_screen *screen, struct tsr_transfer *transfer)
 
    /* Whoever shares an image expects a write to be there once it is unmapped. */
    if (!tsr_resource_can_draw_to(tsr_resource(base->resource)) || base->box.depth != 1 ||
-       !(base->usage & PIPE_MAP_DISCARD_RANGE) || (base->usage & PIPE_MAP_DIRECTLY) ||
-       !tsr_resource_can_move(tsr_resource(base->resource)))
+       tsr_resource(base->resource)->planes > 1 || !(base->usage & PIPE_MAP_DISCARD_RANGE) ||
+       (base->usage & PIPE_MAP_DIRECTLY) || !tsr_resource_can_move(tsr_resource(base->resource)))
       return NULL;
 
    transfer->upload = screen->resource_create(screen, &templ);

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Runs piglit's tests of OpenGL 1.0 to 2.1, OpenGL ES 2.0 and their shading languages."""
+"""Runs piglit's tests of OpenGL 1.0 to 2.1, OpenGL ES 2.0, their shading languages and integers."""
 
 import ast
 import gzip
@@ -21,22 +21,21 @@ SECTIONS = {
     "piglit GLSL": re.compile(
         r"spec@(glsl-(1\.[12]0|es-1\.00)|scope_limits_in_loop)@|shaders@|glslparsertest@"
     ),
+    "piglit EXT": re.compile(r"spec@ext_(gpu_shader4|texture_integer)@"),
 }
 LATEST_GLSL = 1.2
 
-# teximage-colors asks for an extension that it never uses, and so skips. It also runs under
-# another name, being told that the extension is there. Both results are reported.
-GATED = re.compile(r"@teximage-colors ")
-UNGATED = "ungated@"
-OPEN_GATE = {"MESA_EXTENSION_OVERRIDE": "+GL_EXT_texture_integer"}
-
 # These wait for a window to be shown, which surfaceless EGL never does, but also run without one.
-WITHOUT_WINDOW = re.compile(r"@(linestipple|tex3d-maxsize|glsl-fs-textureenvcolor-statechange)$")
+WITHOUT_WINDOW = re.compile(
+    r"@(linestipple|tex3d-maxsize|glsl-fs-textureenvcolor-statechange|fbo_integer_precision_clear)$"
+)
 
-# The others that need a window, and a test of leaks that uploads 20 GB.
+# The others that need a window, a test of leaks that uploads 20 GB, and those that use array
+# textures without asking for them.
 LEFT_OUT = re.compile(
     r"@(depthstencil-default_fb-|gl-1\.0-(drawbuffer-modes|front-invalidate-back|swapbuffers-behavior)"
-    r"|masked-clear|ppgtt_memory_alignment|read-front|windowoverlap|streaming-texture-leak)"
+    r"|masked-clear|ppgtt_memory_alignment|read-front|windowoverlap|streaming-texture-leak"
+    r"|tex-miplevel-selection gpu4.* \w+array)"
 )
 
 STATUSES = {"pass": "pass", "warn": "pass", "skip": "skip"}
@@ -73,8 +72,6 @@ class Piglit:
             return
 
         self.commands[name] = self.command(test, options)
-        if GATED.search(name):
-            self.commands[UNGATED + name] = self.commands[name]
 
     def command(self, test: ElementTree.Element, options: dict[str, str]) -> list[str]:
         program, *arguments = ast.literal_eval(options["command"])
@@ -93,8 +90,6 @@ class Piglit:
 
     @staticmethod
     def section(name: str) -> str:
-        if name.startswith(UNGATED):
-            return "ungated"
         return next((section for section, names in SECTIONS.items() if names.match(name)), "")
 
     def names(self) -> list[str]:
@@ -106,7 +101,7 @@ class Piglit:
                 process = subprocess.run(
                     self.commands[name],
                     cwd=self.folder,
-                    env=self.environment | (OPEN_GATE if name.startswith(UNGATED) else {}),
+                    env=self.environment,
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.STDOUT,

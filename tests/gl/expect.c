@@ -30,8 +30,7 @@ edge(const float *a, const float *b, double x, double y)
           (double)a[1] * b[0];
 }
 
-/* Finds the point of the triangle that is seen at a window position, in clip space. */
-static bool
+bool
 is_covered(const struct vertex *const v[3], double x, double y, double weights[3])
 {
    double sum = 0, z = 0, w = 0;

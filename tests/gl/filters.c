@@ -12,7 +12,7 @@
 static const int sizes[3] = {8, 6, 4};
 
 struct texture {
-   int axes;
+   int axes, offset[3];
    bool shadow;
    GLenum wraps[3], min_filter, mag_filter, func;
    float border[4];
@@ -68,8 +68,9 @@ filter_level(const struct texture *t, int level, const double coord[3], bool lin
 
       for (int axis = 0; axis < t->axes; axis++) {
          const int size = level_size(t, level, axis), next = corner >> axis & 1;
-         const double s = t->wraps[axis] == GL_CLAMP ? fmin(fmax(coord[axis], 0), 1) : coord[axis];
-         const double u = s * size - (linear ? 0.5 : 0);
+         const double s = coord[axis] * size + t->offset[axis];
+         const double u =
+            (t->wraps[axis] == GL_CLAMP ? fmin(fmax(s, 0), size) : s) - (linear ? 0.5 : 0);
 
          at[axis] = wrap_texel(t->wraps[axis], (int)floor(u) + next, size, linear);
          if (linear)
@@ -186,13 +187,14 @@ draw_cell(const struct texture *t, int left, int bottom, double step)
 }
 
 static void
-sample_cells(const char *name, int axes, bool shadow, const char *sampler, const char *call)
+sample_cells(const char *name, struct texture t, const char *sampler, const char *call)
 {
    static const double steps[] = {0.75, 1.25, 3};
    char source[512];
 
    snprintf(source, sizeof(source),
             "#version 120\n"
+            "#extension GL_EXT_gpu_shader4 : require\n"
             "uniform vec4 cell;\n"
             "uniform %s image;\n"
             "void main() {\n"
@@ -203,8 +205,6 @@ sample_cells(const char *name, int axes, bool shadow, const char *sampler, const
    use_program("attribute vec4 position; void main() { gl_Position = position; }", source);
 
    for (int column = 0; column < WIDTH / CELL; column++) {
-      struct texture t = {.axes = axes, .shadow = shadow};
-
       randomise(&t, column);
       upload(&t);
       for (int row = 0; row < HEIGHT / CELL; row++)
@@ -216,25 +216,46 @@ sample_cells(const char *name, int axes, bool shadow, const char *sampler, const
 static void
 border_1d(void)
 {
-   sample_cells("filter-border-1d", 1, false, "sampler1D", "texture1D(image, p.x)");
+   sample_cells("filter-border-1d", (struct texture){.axes = 1}, "sampler1D",
+                "texture1D(image, p.x)");
 }
 
 static void
 border_2d(void)
 {
-   sample_cells("filter-border-2d", 2, false, "sampler2D", "texture2D(image, p)");
+   sample_cells("filter-border-2d", (struct texture){.axes = 2}, "sampler2D",
+                "texture2D(image, p)");
 }
 
 static void
 volume(void)
 {
-   sample_cells("filter-3d", 3, false, "sampler3D", "texture3D(image, vec3(p, 1.0 - p.y))");
+   sample_cells("filter-3d", (struct texture){.axes = 3}, "sampler3D",
+                "texture3D(image, vec3(p, 1.0 - p.y))");
 }
 
 static void
 shadow(void)
 {
-   sample_cells("filter-shadow", 2, true, "sampler2DShadow", "shadow2D(image, vec3(p, 0.5))");
+   sample_cells("filter-shadow", (struct texture){.axes = 2, .shadow = true}, "sampler2DShadow",
+                "shadow2D(image, vec3(p, 0.5))");
+}
+
+static void
+offsets(void)
+{
+   sample_cells("filter-offset-2d", (struct texture){.axes = 2, .offset = {2, -1}}, "sampler2D",
+                "texture2DOffset(image, p, ivec2(2, -1))");
+   sample_cells("filter-offset-3d", (struct texture){.axes = 3, .offset = {-8, 1, 7}}, "sampler3D",
+                "texture3DOffset(image, vec3(p, 1.0 - p.y), ivec3(-8, 1, 7))");
+}
+
+/* A fetch turns the unit's filter off, and samples of the same texture must not change. */
+static void
+beside_fetch(void)
+{
+   sample_cells("filter-beside-fetch", (struct texture){.axes = 2}, "sampler2D",
+                "texture2D(image, p) + texelFetch2D(image, ivec2(0), 0) * 1e-6");
 }
 
 /* Level 0 is a black and a white texel, and level 1 is red. Each column has its own level of detail. */
@@ -345,6 +366,8 @@ const struct test_case filter_cases[] = {
    {"filter-border-2d", border_2d},
    {"filter-3d", volume},
    {"filter-shadow", shadow},
+   {"filter-offset", offsets},
+   {"filter-beside-fetch", beside_fetch},
    {"filter-vertex-lod", vertex_lod},
    {"filter-srgb", srgb},
    {"filter-mipmaps", mipmaps},

@@ -103,6 +103,9 @@ extern struct expectation expected[HEIGHT][WIDTH];
 
 void expect_rect(struct rect rect, uint32_t colour);
 
+/* Finds the point of the triangle that is seen at a window position, in clip space. */
+bool is_covered(const struct vertex *const v[3], double x, double y, double weights[3]);
+
 /* Clips and interpolates as the specification does, for the whole viewport. */
 void expect_triangle(const struct vertex *a, const struct vertex *b, const struct vertex *c);
 
@@ -124,4 +127,5 @@ extern const struct test_case buffer_cases[], clear_cases[], clip_cases[], fragm
 extern const struct test_case robust_cases[];
 
 /* These need OpenGL 2.1. */
-extern const struct test_case filter_cases[], outline_cases[], query_cases[], raster_cases[];
+extern const struct test_case filter_cases[], integer_cases[], outline_cases[], query_cases[],
+   raster_cases[], smooth_cases[];

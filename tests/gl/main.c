@@ -10,8 +10,8 @@ static const struct test_case *const es_groups[] = {
    buffer_cases, sequence_cases,  sharing_cases, program_cases,  update_cases,  NULL,
 };
 
-static const struct test_case *const desktop_groups[] = {filter_cases, outline_cases, query_cases,
-                                                         raster_cases, NULL};
+static const struct test_case *const desktop_groups[] = {
+   filter_cases, integer_cases, outline_cases, query_cases, raster_cases, smooth_cases, NULL};
 
 static const struct test_case *const robust_groups[] = {robust_cases, NULL};
 

@@ -208,6 +208,37 @@ instances(void)
    check("outline-instances", 0);
 }
 
+/* The back is drawn as sprites, and the front keeps its own coordinates. */
+static void
+sprites(void)
+{
+   const struct vertex back[] = {vertex_at(10, 10, 0.5f, RED), vertex_at(20, 30, 0.5f, RED),
+                                 vertex_at(30, 10, 0.5f, RED)};
+   const struct rect front = {50, 5, 20, 20};
+
+   use_program("attribute vec4 position, attribute1;\n"
+               "void main() { gl_Position = position; gl_TexCoord[1] = attribute1; }",
+               "void main() { gl_FragColor = gl_TexCoord[1]; }");
+   glPushAttrib(GL_ALL_ATTRIB_BITS);
+   glPolygonMode(GL_BACK, GL_POINT);
+   glPointSize(8);
+   glEnable(GL_POINT_SPRITE);
+   glActiveTexture(GL_TEXTURE1);
+   glTexEnvi(GL_POINT_SPRITE, GL_COORD_REPLACE, GL_TRUE);
+   draw(GL_TRIANGLES, back, 3);
+   draw_rect(front, 0.5f, BLUE);
+   glPopAttrib();
+
+   expect_rect(front, BLUE);
+   for (int i = 0; i < 3 * 8 * 8; i++) {
+      const int point = i / 64, x = i % 8, y = i / 8 % 8;
+
+      expected[(point == 1 ? 26 : 6) + y][6 + 10 * point + x].colour =
+         rgba((x + 0.5) / 8, (7.5 - y) / 8, 0, 1);
+   }
+   check("outline-sprites", 1);
+}
+
 /* Mesa fills a mapped buffer with vertices, and then asks for the same one again. */
 static void
 immediate(void)
@@ -231,6 +262,11 @@ immediate(void)
 }
 
 const struct test_case outline_cases[] = {
-   {"outline-modes", modes},         {"outline-offset", offset},       {"outline-stipple", stipple},
-   {"outline-instances", instances}, {"outline-immediate", immediate}, {0},
+   {"outline-modes", modes},
+   {"outline-offset", offset},
+   {"outline-stipple", stipple},
+   {"outline-instances", instances},
+   {"outline-immediate", immediate},
+   {"outline-sprites", sprites},
+   {0},
 };

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Clip planes, stipples, smoothing, logic ops, attachments of different sizes, and blits. */
+/* Clip planes, stipples, logic ops, attachments of different sizes, and blits. */
 #include <math.h>
 
 #include "desktop.h"
@@ -113,67 +113,6 @@ line_stipple(void)
    }
    glPopAttrib();
    check("raster-line-stipple", 0);
-}
-
-static double
-overlap(int pixel, double from, double to)
-{
-   return fmax(fmin(pixel + 1, to) - fmax(pixel, from), 0);
-}
-
-static double
-disc_coverage(int x, int y, double centre_x, double centre_y, double radius)
-{
-   int inside = 0;
-
-   for (int i = 0; i < 32; i++) {
-      for (int j = 0; j < 32; j++)
-         inside += hypot(x + (i + 0.5) / 32 - centre_x, y + (j + 0.5) / 32 - centre_y) < radius;
-   }
-   return inside / 1024.0;
-}
-
-/* Coverage is the share of a pixel's area. For a disc, the driver's is within 0.06 of that. */
-static void
-smooth(void)
-{
-   use_fixed_function();
-   glPushAttrib(GL_ALL_ATTRIB_BITS);
-   glEnable(GL_BLEND);
-   glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE, GL_ZERO, GL_ONE);
-   glEnable(GL_LINE_SMOOTH);
-   glEnable(GL_POINT_SMOOTH);
-   glLineWidth(2.5f);
-   glPointSize(21);
-   set_colour(WHITE);
-
-   glBegin(GL_LINES);
-   glVertex2f(3.25f, 4.5f);
-   glVertex2f(30.5f, 4.5f);
-   glVertex2f(10, 38.75f);
-   glVertex2f(10, 12);
-   glEnd();
-
-   for_each_pixel (x, y) {
-      const double area = overlap(x, 3.25, 30.5) * overlap(y, 3.25, 5.75) +
-                          overlap(x, 8.75, 11.25) * overlap(y, 12, 38.75);
-
-      expected[y][x].colour = rgba(area, area, area, 1);
-   }
-   check("raster-smooth-lines", 1);
-
-   clear_to(BLACK);
-   glBegin(GL_POINTS);
-   glVertex2f(60.25f, 25);
-   glEnd();
-   glPopAttrib();
-
-   for_each_pixel (x, y) {
-      const double area = disc_coverage(x, y, 60.25, 25, 10.5);
-
-      expected[y][x].colour = rgba(area, area, area, 1);
-   }
-   check("raster-smooth-points", 15);
 }
 
 /* Bit 3 - (2 * source + destination) of the op's number is its result. */
@@ -323,7 +262,6 @@ const struct test_case raster_cases[] = {
    {"raster-clip-ties", clip_ties},
    {"raster-polygon-stipple", polygon_stipple},
    {"raster-line-stipple", line_stipple},
-   {"raster-smooth", smooth},
    {"raster-logic-ops", logic_ops},
    {"raster-logic-ops-565", logic_ops_565},
    {"raster-mixed-sizes", mixed_sizes},
