@@ -24,8 +24,11 @@
 #define TSR_MAX_TEXTURES   16
 #define TSR_MAX_VARYINGS   16
 
-/* GL's limit leaves out gl_PointCoord or a line's own values, and eight clip distances. */
-#define TSR_MAX_VARYING_COMPONENTS (4 * TSR_MAX_VARYINGS + 4 + 8)
+/*
+ * GL's limit leaves out gl_PointCoord, six clip distances, and the values of a line
+ * and of a smooth triangle. A polygon whose faces have different modes needs them all.
+ */
+#define TSR_MAX_VARYING_COMPONENTS (4 * TSR_MAX_VARYINGS + 2 + 6 + 4 + 4)
 
 struct tsr_texture_params {
    float size[3]; /* of level 0; the last is its layers or depth */

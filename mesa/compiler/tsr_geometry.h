@@ -36,6 +36,7 @@ tsr_snap_bias(unsigned axis)
 #define TSR_CLIP_MAX (TSR_MAX_TARGET_SIZE + TSR_GUARD_BAND - TSR_MAX_POINT_SIZE)
 
 #define TSR_CLIP_PLANES 6
+#define TSR_NEAR_PLANE  4
 
 /* The least step of a vertex, by which an aliased line is moved back along its major axis. */
 #define TSR_LINE_NUDGE (1.0 / (1 << TSR_SUBPIXEL_BITS))

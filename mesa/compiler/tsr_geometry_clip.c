@@ -150,40 +150,47 @@ clip_outline(struct tsr_geometry *g, nir_def *triangle)
    return (struct outline){.array = nir_load_var(b, array), .count = nir_load_var(b, count)};
 }
 
-/* Whether an edge runs towards larger values along an axis of the screen. */
+/* The index of the vertex that is furthest along an axis of the screen, or with -1 against it. */
 static nir_def *
-rises(nir_builder *b, nir_def *from, nir_def *to, unsigned axis)
+furthest(nir_builder *b, struct outline outline, unsigned axis, double direction)
 {
-   return nir_flt(b, nir_fmul(b, nir_channel(b, from, axis), nir_channel(b, to, 3)),
-                  nir_fmul(b, nir_channel(b, to, axis), nir_channel(b, from, 3)));
+   nir_variable *best = tsr_variable(b, nir_imm_int(b, 0));
+   nir_variable *most = tsr_variable(b, nir_imm_float(b, -INFINITY));
+   nir_def *index = push_counted_loop(b, outline.count);
+   nir_def *vertex = load_vertex(b, outline.array, index);
+   nir_def *reach = nir_fdiv(b, nir_fmul_imm(b, nir_channel(b, vertex, axis), direction),
+                             nir_channel(b, vertex, 3));
+   nir_def *better = nir_flt(b, nir_load_var(b, most), reach);
+
+   assign(b, best, nir_bcsel(b, better, index, nir_load_var(b, best)));
+   assign(b, most, nir_bcsel(b, better, reach, nir_load_var(b, most)));
+   nir_pop_loop(b, NULL);
+   return nir_load_var(b, best);
 }
 
 /*
- * Sweeps the outline both ways along an axis. An edge that rises along the other
- * axis moves by `step`, and any other edge against it. A vertex between the two
- * kinds becomes two.
+ * Sweeps the outline both ways along an axis. The edges from its lowest vertex on
+ * the other axis to its highest move by `step`, and the rest against it, so those two
+ * vertices become four. An edge's own direction would not do: it may have no length.
  */
 static struct outline
 sweep(struct tsr_geometry *g, struct outline in, nir_def *out, unsigned axis, nir_def *step)
 {
    nir_builder *b = g->b;
+   nir_def *low = furthest(b, in, !axis, -1), *high = furthest(b, in, !axis, 1);
    nir_variable *count = tsr_variable(b, nir_imm_int(b, 0));
-   nir_def *next = push_counted_loop(b, in.count), *index = index_before(b, in, next);
-   nir_def *vertex = load_vertex(b, in.array, index);
-   nir_def *shift = nir_fmul(b, step, nir_channel(b, vertex, 3));
-   nir_def *sides[] = {
-      rises(b, load_vertex(b, in.array, index_before(b, in, index)), vertex, !axis),
-      rises(b, vertex, load_vertex(b, in.array, next), !axis),
-   };
+   nir_def *index = push_counted_loop(b, in.count), *vertex = load_vertex(b, in.array, index);
+   nir_def *rises = nir_ixor(b, nir_ixor(b, nir_ige(b, index, low), nir_ige(b, index, high)),
+                             nir_ilt(b, high, low));
+   nir_def *shift =
+      nir_fmul(b, nir_bcsel(b, rises, step, nir_fneg(b, step)), nir_channel(b, vertex, 3));
+   nir_def *at = nir_channel(b, vertex, axis);
 
-   for (unsigned i = 0; i < 2; i++) {
-      nir_def *moved = nir_fadd(b, nir_channel(b, vertex, axis),
-                                nir_bcsel(b, sides[i], shift, nir_fneg(b, shift)));
+   nir_push_if(b, nir_ior(b, nir_ieq(b, index, low), nir_ieq(b, index, high)));
+   append_vertex(g, out, count, nir_vector_insert_imm(b, vertex, nir_fsub(b, at, shift), axis));
+   nir_pop_if(b, NULL);
 
-      nir_push_if(b, i ? nir_ine(b, sides[0], sides[1]) : nir_imm_true(b));
-      append_vertex(g, out, count, nir_vector_insert_imm(b, vertex, moved, axis));
-      nir_pop_if(b, NULL);
-   }
+   append_vertex(g, out, count, nir_vector_insert_imm(b, vertex, nir_fadd(b, at, shift), axis));
    nir_pop_loop(b, NULL);
 
    return (struct outline){.array = out, .count = nir_load_var(b, count)};

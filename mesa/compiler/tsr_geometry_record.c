@@ -137,6 +137,16 @@ primitive_id(struct tsr_geometry *g)
    return nir_ushr_imm(g->b, g->primitive, g->key->primitive >= MESA_PRIM_QUADS);
 }
 
+static nir_def *
+edge_at(struct tsr_geometry *g, enum tsr_edge edge, unsigned vertex)
+{
+   if (edge < TSR_EDGE_NEAR)
+      return nir_imm_float(g->b, vertex == (edge == TSR_EDGE_U ? 1 : 2) ? 1.0 : 0.0);
+
+   return tsr_clip_distance(g, g->vertices[vertex].position,
+                            TSR_NEAR_PLANE + (edge == TSR_EDGE_FAR));
+}
+
 /*
  * A varying at vertex 0, 1 or 2. A point's u and v run across and down its
  * square, as if those vertices were its corners.
@@ -149,8 +159,8 @@ varying_at(struct tsr_geometry *g, const struct tsr_varying *varying, unsigned v
    if (varying->slot == TSR_SLOT_SHAPE)
       return nir_channel(b, nir_load_var(b, g->shape), varying->component);
 
-   if (varying->slot == TSR_SLOT_WEIGHTS)
-      return nir_imm_float(b, vertex == varying->component ? 1.0 : 0.0);
+   if (varying->slot == TSR_SLOT_EDGES)
+      return edge_at(g, varying->component, vertex);
 
    if (varying->slot == VARYING_SLOT_PRIMITIVE_ID)
       return primitive_id(g);

@@ -171,33 +171,51 @@ point_coverage(nir_builder *b)
 }
 
 /*
+ * Lowers each sample's value to that of an edge there. A varying over w is linear on
+ * the screen. The grid is turned, which gives each sample a row and a column of its
+ * own, and is flipped with the target.
+ */
+static void
+sample_edge(nir_builder *b, nir_def *varying, bool bottom_edge, nir_def *least[SAMPLES])
+{
+   nir_def *edge = nir_fmul(b, varying, nir_channel(b, nir_load_frag_coord(b), 3));
+   nir_def *dx = nir_fmul_imm(b, nir_ddx(b, edge), 1.0 / SAMPLES);
+   nir_def *dy = nir_fmul_imm(b, nir_ddy(b, edge), (bottom_edge ? -1.0 : 1.0) / SAMPLES);
+   nir_def *across = nir_fadd(b, nir_fmul_imm(b, dx, GRID), dy);
+   nir_def *down = nir_fsub(b, nir_fmul_imm(b, dy, GRID), dx);
+
+   for (unsigned y = 0; y < GRID; y++) {
+      nir_def *row = nir_fadd(b, nir_fmul_imm(b, down, y - (GRID - 1) / 2.0), edge);
+
+      for (unsigned x = 0; x < GRID; x++, least++) {
+         nir_def *at = nir_fadd(b, nir_fmul_imm(b, across, x - (GRID - 1) / 2.0), row);
+
+         *least = *least ? nir_fmin(b, *least, at) : at;
+      }
+   }
+}
+
+/*
  * The share of a grid of samples that is inside, so that triangles which meet add up
- * to one. The grid is turned, which gives each sample a row and a column of its own,
- * and is flipped with the target.
- * A weight over w is linear on the screen, and is zero along the opposite edge.
+ * to one. A triangle may lie in the near or the far plane, so there zero is inside.
  */
 static nir_def *
 triangle_coverage(nir_builder *b, bool bottom_edge)
 {
-   nir_def *u = load_varying(b, TSR_SLOT_WEIGHTS, 1), *v = load_varying(b, TSR_SLOT_WEIGHTS, 2);
-   nir_def *weights = nir_vec3(b, nir_fsub(b, nir_fsub_imm(b, 1.0, u), v), u, v);
-   nir_def *edges = nir_fmul(b, weights, nir_channel(b, nir_load_frag_coord(b), 3));
-   nir_def *dx = nir_fmul_imm(b, nir_ddx(b, edges), 1.0 / SAMPLES);
-   nir_def *dy = nir_fmul_imm(b, nir_ddy(b, edges), (bottom_edge ? -1.0 : 1.0) / SAMPLES);
-   nir_def *across = nir_fadd(b, nir_fmul_imm(b, dx, GRID), dy);
-   nir_def *down = nir_fsub(b, nir_fmul_imm(b, dy, GRID), dx);
-   nir_def *count = nir_imm_float(b, 0.0);
+   nir_def *u = load_varying(b, TSR_SLOT_EDGES, TSR_EDGE_U);
+   nir_def *v = load_varying(b, TSR_SLOT_EDGES, TSR_EDGE_V);
+   nir_def *sides[SAMPLES] = {0}, *planes[SAMPLES] = {0}, *count = nir_imm_float(b, 0.0);
 
-   for (unsigned y = 0; y < GRID; y++) {
-      nir_def *row = nir_fadd(b, nir_fmul_imm(b, down, y - (GRID - 1) / 2.0), edges);
+   sample_edge(b, u, bottom_edge, sides);
+   sample_edge(b, v, bottom_edge, sides);
+   sample_edge(b, nir_fsub(b, nir_fsub_imm(b, 1.0, u), v), bottom_edge, sides);
+   sample_edge(b, load_varying(b, TSR_SLOT_EDGES, TSR_EDGE_NEAR), bottom_edge, planes);
+   sample_edge(b, load_varying(b, TSR_SLOT_EDGES, TSR_EDGE_FAR), bottom_edge, planes);
 
-      for (unsigned x = 0; x < GRID; x++) {
-         nir_def *at = nir_fadd(b, nir_fmul_imm(b, across, x - (GRID - 1) / 2.0), row);
-         nir_def *least = nir_fmin(b, nir_fmin(b, nir_channel(b, at, 0), nir_channel(b, at, 1)),
-                                   nir_channel(b, at, 2));
+   for (unsigned i = 0; i < SAMPLES; i++) {
+      nir_def *inside = nir_iand(b, nir_fgt_imm(b, sides[i], 0.0), nir_fge_imm(b, planes[i], 0.0));
 
-         count = nir_fadd(b, count, nir_b2f32(b, nir_fgt_imm(b, least, 0.0)));
-      }
+      count = nir_fadd(b, count, nir_b2f32(b, inside));
    }
    return nir_fmul_imm(b, count, 1.0 / SAMPLES);
 }

@@ -38,8 +38,15 @@ enum tsr_shape {
    TSR_SHAPE_WORDS
 };
 
-/* For a smooth triangle: component i is a varying that is 1 at vertex i, and 0 at the others. */
-#define TSR_SLOT_WEIGHTS VARYING_SLOT_TESS_LEVEL_INNER
+/* The varyings of a smooth triangle. Each is zero along one of its edges, and positive inside. */
+#define TSR_SLOT_EDGES VARYING_SLOT_TESS_LEVEL_INNER
+
+enum tsr_edge {
+   TSR_EDGE_U, /* the weights of vertices 1 and 2 */
+   TSR_EDGE_V,
+   TSR_EDGE_NEAR, /* the distances from the planes that clip depth */
+   TSR_EDGE_FAR,
+};
 
 static inline bool
 tsr_is_sprite_coord(gl_varying_slot slot, unsigned sprite_coord_enable)

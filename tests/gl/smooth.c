@@ -102,6 +102,19 @@ corner(float x, float y, float w)
    return vertex;
 }
 
+static void
+check_triangles(const char *name, const struct vertex *vertices, size_t count)
+{
+   add_up_coverage();
+   glEnable(GL_POLYGON_SMOOTH);
+   for (size_t i = 0; i < count; i++) {
+      draw(GL_TRIANGLES, vertices + 3 * i, 3);
+      expect_coverage(vertices + 3 * i);
+   }
+   glPopAttrib();
+   check(name, SAMPLING_ERROR);
+}
+
 /* Both windings, perspective, a sliver, one with no area, and one that leaves the guard band. */
 static void
 triangles(void)
@@ -114,14 +127,29 @@ triangles(void)
       {corner(58.4f, 12.7f, 1), corner(9000, 900, 1), corner(3000, 7000, 1)},
    };
 
-   add_up_coverage();
-   glEnable(GL_POLYGON_SMOOTH);
-   for (size_t i = 0; i < ARRAY_SIZE(shapes); i++) {
-      draw(GL_TRIANGLES, shapes[i], 3);
-      expect_coverage(shapes[i]);
-   }
-   glPopAttrib();
-   check("smooth-triangles", SAMPLING_ERROR);
+   check_triangles("smooth-triangles", shapes[0], ARRAY_SIZE(shapes));
+}
+
+/* Cut by the near plane at a vertex, behind the eye, cut by the far plane at one, and lying in it. */
+static void
+clipped(void)
+{
+   struct vertex shapes[][3] = {
+      {corner(14.3f, 16.2f, 1), corner(2.7f, 21.4f, 2), corner(29.2f, 1.9f, 1)},
+      {corner(64.1f, 3.3f, 1), corner(66.8f, 22.6f, 1), corner(20.4f, 9.3f, -1)},
+      {corner(5.8f, 40.7f, 1), corner(34, 22.8f, 1), corner(3.2f, 29.2f, 1)},
+      {corner(35.2f, 5.1f, 1), corner(55.6f, 15, 7), corner(40, 35.3f, 3)},
+   };
+
+   shapes[0][0].position[2] = -1;
+   shapes[0][1].position[2] = -4;
+   shapes[1][2].position[2] = -3;
+   shapes[2][0].position[2] = 2;
+   shapes[2][2].position[2] = 1;
+   for (int i = 0; i < 3; i++)
+      shapes[3][i].position[2] = shapes[3][i].position[3];
+
+   check_triangles("smooth-clipped", shapes[0], ARRAY_SIZE(shapes));
 }
 
 /* Triangles that share edges and a vertex leave no seam, but for the rounding of their sum. */
@@ -175,6 +203,7 @@ faces(void)
 const struct test_case smooth_cases[] = {
    {"smooth-lines-points", lines_and_points},
    {"smooth-triangles", triangles},
+   {"smooth-clipped", clipped},
    {"smooth-mesh", mesh},
    {"smooth-faces", faces},
    {0},
