@@ -261,6 +261,29 @@ lower_texture(nir_builder *b, nir_instr *instr, void *data)
    return true;
 }
 
+/* A rectangle's gradients count texels already, but nir_lower_tex multiplies them by its size. */
+static bool
+normalise_gradients(nir_builder *b, nir_instr *instr, UNUSED void *data)
+{
+   if (instr->type != nir_instr_type_tex)
+      return false;
+
+   nir_tex_instr *tex = nir_instr_as_tex(instr);
+
+   if (tex->op != nir_texop_txd || tex->sampler_dim != GLSL_SAMPLER_DIM_RECT)
+      return false;
+
+   b->cursor = nir_before_instr(instr);
+
+   nir_def *size = texture_size(b, &(struct tsr_sample){.texture = tex->texture_index}, 2);
+
+   for (nir_tex_src *src = tex->src; src < tex->src + tex->num_srcs; src++) {
+      if (src->src_type == nir_tex_src_ddx || src->src_type == nir_tex_src_ddy)
+         nir_src_rewrite(&src->src, nir_fdiv(b, src->src.ssa, size));
+   }
+   return true;
+}
+
 struct tsr_texel_use
 tsr_nir_texel_use(const nir_shader *nir)
 {
@@ -292,11 +315,13 @@ tsr_nir_lower_samplers(nir_shader *nir, const struct tsr_sampler_key *keys)
       .lower_txs_lod = true,
       .lower_invalid_implicit_lod = true,
    };
-   const bool progress = nir_lower_tex(nir, &options);
+   bool progress =
+      nir_shader_instructions_pass(nir, normalise_gradients, nir_metadata_control_flow, NULL);
 
-   return nir_shader_instructions_pass(nir, lower_texture, nir_metadata_control_flow,
-                                       (void *)keys) ||
-          progress;
+   progress |= nir_lower_tex(nir, &options);
+   progress |=
+      nir_shader_instructions_pass(nir, lower_texture, nir_metadata_control_flow, (void *)keys);
+   return progress;
 }
 
 bool
