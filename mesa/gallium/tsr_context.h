@@ -211,9 +211,9 @@ void tsr_select_plane(struct tsr_context *ctx, unsigned plane);
 void tsr_draw(struct tsr_context *ctx, const struct pipe_draw_info *info,
               const struct pipe_draw_start_count_bias *draws, unsigned count);
 
-/* Draws to all but plane 0, and leaves depth, stencil and queries as they were. */
-void tsr_draw_other_planes(struct tsr_context *ctx, const struct pipe_draw_info *info,
-                           const struct pipe_draw_start_count_bias *draws, unsigned count);
+/* The same, to each plane of the colour target. */
+void tsr_draw_planes(struct tsr_context *ctx, const struct pipe_draw_info *info,
+                     const struct pipe_draw_start_count_bias *draws, unsigned count);
 
 struct tsr_blend_state tsr_get_blend_state(const struct tsr_context *ctx);
 

@@ -157,8 +157,9 @@ draw_vbo(struct pipe_context *pctx, const struct pipe_draw_info *info,
    assert(!indirect && !info->start_instance && !info->primitive_restart);
 
    if (unlikely(tsr_target_planes(ctx) > 1) && ctx->blend->colour_mask)
-      tsr_draw_other_planes(ctx, info, draws, num_draws);
-   tsr_draw(ctx, info, draws, num_draws);
+      tsr_draw_planes(ctx, info, draws, num_draws);
+   else
+      tsr_draw(ctx, info, draws, num_draws);
 
    if (info->index_size && !info->has_user_indices && info->take_index_buffer_ownership) {
       struct pipe_resource *indices = info->index.resource;

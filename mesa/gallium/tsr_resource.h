@@ -53,7 +53,7 @@ struct tsr_resource {
 struct tsr_transfer {
    struct pipe_transfer base;
    void *staging;                /* a linear copy, if the image is in blocks */
-   struct pipe_resource *upload; /* or a new image for the GPU to copy from, if it is busy */
+   struct pipe_resource *upload; /* a new image for the GPU to copy from, if it is busy */
 };
 
 static inline struct tsr_resource *

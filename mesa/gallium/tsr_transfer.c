@@ -185,8 +185,8 @@ map_upload(struct pipe_screen *screen, struct tsr_transfer *transfer)
 
    /* Whoever shares an image expects a write to be there once it is unmapped. */
    if (!tsr_resource_can_draw_to(tsr_resource(base->resource)) || base->box.depth != 1 ||
-       tsr_resource(base->resource)->planes > 1 || !(base->usage & PIPE_MAP_DISCARD_RANGE) ||
-       (base->usage & PIPE_MAP_DIRECTLY) || !tsr_resource_can_move(tsr_resource(base->resource)))
+       !(base->usage & PIPE_MAP_DISCARD_RANGE) || (base->usage & PIPE_MAP_DIRECTLY) ||
+       !tsr_resource_can_move(tsr_resource(base->resource)))
       return NULL;
 
    transfer->upload = screen->resource_create(screen, &templ);
@@ -195,6 +195,14 @@ map_upload(struct pipe_screen *screen, struct tsr_transfer *transfer)
    if (!upload || !tsr_bo_map(upload->bo)) {
       pipe_resource_reference(&transfer->upload, NULL);
       return NULL;
+   }
+
+   if (upload->layout == TSR_LAYOUT_BLOCK) {
+      void *map = map_staging(transfer);
+
+      if (!map)
+         pipe_resource_reference(&transfer->upload, NULL);
+      return map;
    }
 
    base->stride = upload->levels[0].stride;
@@ -265,6 +273,10 @@ transfer_unmap(struct pipe_context *pctx, struct pipe_transfer *base)
       struct pipe_box whole;
 
       u_box_origin_2d(box->width, box->height, &whole);
+      if (transfer->staging) {
+         copy_box(tsr_resource(transfer->upload), 0, &whole, transfer->staging, base->stride,
+                  base->layer_stride, TSR_WRITE);
+      }
       pctx->resource_copy_region(pctx, base->resource, base->level, box->x, box->y, box->z,
                                  transfer->upload, 0, &whole);
    } else if (transfer->staging && (base->usage & PIPE_MAP_WRITE)) {
