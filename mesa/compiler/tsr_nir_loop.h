@@ -42,10 +42,3 @@ tsr_nir_is_invariant(nir_loop *loop, const nir_def *def)
 {
    return def->parent_instr->block->index <= tsr_nir_preheader(loop)->index;
 }
-
-static inline bool
-tsr_nir_is_in_loop(nir_loop *loop, const nir_block *block)
-{
-   return block->index >= nir_loop_first_block(loop)->index &&
-          block->index <= nir_loop_last_block(loop)->index;
-}

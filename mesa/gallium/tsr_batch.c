@@ -125,6 +125,13 @@ tsr_batch_read(struct tsr_batch *batch, struct tsr_resource *rsrc)
 }
 
 uint32_t
+tsr_batch_zeros(struct tsr_batch *batch)
+{
+   tsr_batch_use_bo(batch, batch->ctx->screen->zeros, TSR_READ);
+   return batch->ctx->screen->zeros->address;
+}
+
+uint32_t
 tsr_batch_upload(struct tsr_batch *batch, const void *data, uint32_t size, uint32_t alignment)
 {
    uint32_t offset = align(batch->pool_used, alignment);

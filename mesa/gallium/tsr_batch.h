@@ -68,6 +68,9 @@ void tsr_batch_use_bo(struct tsr_batch *batch, struct tsr_bo *bo, enum tsr_acces
 /* Like tsr_batch_use_bo(), after flushing any other batch that must come first. Returns its address. */
 uint32_t tsr_batch_read(struct tsr_batch *batch, struct tsr_resource *rsrc);
 
+/* The address of a page of zeros. */
+uint32_t tsr_batch_zeros(struct tsr_batch *batch);
+
 /* Copies data to memory that lasts as long as the pass. Returns its address. */
 uint32_t tsr_batch_upload(struct tsr_batch *batch, const void *data, uint32_t size,
                           uint32_t alignment);

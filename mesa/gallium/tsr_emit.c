@@ -122,13 +122,6 @@ tsr_emit_program(struct tsr_batch *batch, struct tsr_stage *stage)
    }
 }
 
-static uint32_t
-use_zeros(struct tsr_batch *batch)
-{
-   tsr_batch_use_bo(batch, batch->ctx->screen->zeros, TSR_READ);
-   return batch->ctx->screen->zeros->address;
-}
-
 /* Emits all that the stage's uniforms may refer to. Returns whether anything changed. */
 static bool
 emit_stage(struct tsr_context *ctx, struct tsr_batch *batch, enum pipe_shader_type type)
@@ -149,7 +142,7 @@ emit_stage(struct tsr_context *ctx, struct tsr_batch *batch, enum pipe_shader_ty
 
       stage->params.uniform_address =
          user ? tsr_batch_upload(batch, user, stage->constants.buffer_size, TSR_UNIFORM_ALIGNMENT)
-              : use_zeros(batch);
+              : tsr_batch_zeros(batch);
    }
 
    return program || constants || textures;
@@ -196,7 +189,7 @@ emit_attributes(struct tsr_context *ctx, struct tsr_batch *batch)
       const uint64_t first_end = offset + ctx->vertex_elements->sizes[i];
 
       if (!resource || first_end > resource->width0) {
-         params->attributes[i].address = use_zeros(batch);
+         params->attributes[i].address = tsr_batch_zeros(batch);
          params->attributes[i].stride = 0;
          params->attributes[i].max_vertex = 0;
          continue;

@@ -8,7 +8,7 @@
 
 #include "tsr_bo.h"
 
-enum tsr_debug {
+enum tsr_driver_debug {
    TSR_DEBUG_SYNC = 1 << 0,
    TSR_DEBUG_PASSES = 1 << 1,
    TSR_DEBUG_PERF = 1 << 2,
@@ -21,7 +21,7 @@ enum tsr_debug {
 struct tsr_screen {
    struct pipe_screen base;
    int fd;
-   uint32_t debug; /* enum tsr_debug */
+   uint32_t debug; /* enum tsr_driver_debug */
    char name[32];
 
    struct tsr_bo_cache bo_cache;

@@ -242,8 +242,9 @@ set_filter_params(struct tsr_texture_params *params, const struct tsr_sampler_vi
    params->lod_bias = CLAMP(sampler->lod_bias, -MAX_LOD, MAX_LOD);
 
    if (tsr_is_integer(base->format)) {
-      util_format_apply_color_swizzle(&params->border, &sampler->border_color, wanted, true);
-      params->border = util_clamp_color(base->format, &params->border);
+      const union pipe_color_union border = util_clamp_color(base->format, &sampler->border_color);
+
+      util_format_apply_color_swizzle(&params->border, &border, wanted, true);
       return;
    }
 
@@ -285,10 +286,8 @@ pack_descriptor(struct tsr_batch *batch, uint32_t *words, const struct tsr_sampl
 static void
 pack_null_descriptor(struct tsr_batch *batch, uint32_t *words)
 {
-   struct tsr_bo *zeros = batch->ctx->screen->zeros;
-   const struct tsr_texture_level level = {.address = zeros->address};
+   const struct tsr_texture_level level = {.address = tsr_batch_zeros(batch)};
 
-   tsr_batch_use_bo(batch, zeros, TSR_READ);
    tsr_texture_level_pack(words + TSR_TEXTURE_BYTES / 4, &level);
 }
 
