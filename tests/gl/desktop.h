@@ -7,6 +7,8 @@
 
 #include "harness.h"
 
+#define SHADER4 "#version 120\n#extension GL_EXT_gpu_shader4 : require\n"
+
 /* Switches to fixed function, with window coordinates. */
 static inline void
 use_fixed_function(void)

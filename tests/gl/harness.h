@@ -127,5 +127,5 @@ extern const struct test_case buffer_cases[], clear_cases[], clip_cases[], fragm
 extern const struct test_case robust_cases[];
 
 /* These need OpenGL 2.1. */
-extern const struct test_case filter_cases[], integer_cases[], outline_cases[], query_cases[],
-   raster_cases[], smooth_cases[];
+extern const struct test_case filter_cases[], integer_cases[], outline_cases[], plane_cases[],
+   query_cases[], raster_cases[], shader4_cases[], smooth_cases[];

@@ -5,8 +5,6 @@
 
 #include "desktop.h"
 
-#define HEADER "#version 120\n#extension GL_EXT_gpu_shader4 : require\n"
-
 static const struct format {
    GLenum name;
    unsigned channels, bits;
@@ -44,7 +42,7 @@ use_typed_program(const struct format *format, const char *vertex, const char *s
 {
    char typed[1024];
 
-   snprintf(typed, sizeof(typed), HEADER "%s", source);
+   snprintf(typed, sizeof(typed), SHADER4 "%s", source);
    for (char *mark = typed; (mark = strchr(mark, '@'));)
       *mark = format->is_signed ? 'i' : 'u';
    use_program(vertex, typed);
@@ -95,10 +93,10 @@ draws_to(const struct format *format)
                 word_type(format), NULL);
    new_framebuffer(image, depth);
    use_typed_program(format,
-                     HEADER "attribute vec4 position;\n"
-                            "attribute ivec4 attribute1;\n"
-                            "flat varying ivec4 value;\n"
-                            "void main() { gl_Position = position; value = attribute1; }",
+                     SHADER4 "attribute vec4 position;\n"
+                             "attribute ivec4 attribute1;\n"
+                             "flat varying ivec4 value;\n"
+                             "void main() { gl_Position = position; value = attribute1; }",
                      "flat varying ivec4 value;\n"
                      "varying out @vec4 colour;\n"
                      "void main() { colour = @vec4(value); }");
@@ -217,12 +215,12 @@ wild_fetches(void)
    new_texture(GL_TEXTURE_3D, GL_NEAREST);
    glTexImage3D(GL_TEXTURE_3D, 0, GL_RGBA32UI, 4, 4, 4, 0, GL_RGBA_INTEGER, GL_UNSIGNED_INT, NULL);
    use_program("attribute vec4 position; void main() { gl_Position = position; }",
-               HEADER "uniform usampler3D image;\n"
-                      "void main() {\n"
-                      "   ivec2 p = ivec2(gl_FragCoord.xy) - 20;\n"
-                      "   uvec4 t = texelFetch3D(image, ivec3(p, p.x * p.y) << (p.x & 31), p.y);\n"
-                      "   gl_FragColor = vec4(vec3(t.xyz) * 1e-20 + vec3(0, 1, 0), 1);\n"
-                      "}");
+               SHADER4 "uniform usampler3D image;\n"
+                       "void main() {\n"
+                       "   ivec2 p = ivec2(gl_FragCoord.xy) - 20;\n"
+                       "   uvec4 t = texelFetch3D(image, ivec3(p, p.x * p.y) << (p.x & 31), p.y);\n"
+                       "   gl_FragColor = vec4(vec3(t.xyz) * 1e-20 + vec3(0, 1, 0), 1);\n"
+                       "}");
    draw_rect(WHOLE, 0.5f, BLACK);
    expect_rect(WHOLE, GREEN);
    check("integer-wild-fetches", 0);
@@ -242,11 +240,11 @@ varyings(void)
          strip[i].position[c] *= (float)(1 + i * 3 % 5);
    }
 
-   use_program(HEADER "attribute vec4 position, attribute1;\n"
-                      "noperspective varying float red;\n"
-                      "void main() { gl_Position = position; red = attribute1.x; }",
-               HEADER "noperspective varying float red;\n"
-                      "void main() { gl_FragColor = vec4(red, gl_PrimitiveID * 0.2, 0, 1); }");
+   use_program(SHADER4 "attribute vec4 position, attribute1;\n"
+                       "noperspective varying float red;\n"
+                       "void main() { gl_Position = position; red = attribute1.x; }",
+               SHADER4 "noperspective varying float red;\n"
+                       "void main() { gl_FragColor = vec4(red, gl_PrimitiveID * 0.2, 0, 1); }");
    draw(GL_QUAD_STRIP, strip, 8);
 
    for_each_pixel (x, y) {

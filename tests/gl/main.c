@@ -11,7 +11,9 @@ static const struct test_case *const es_groups[] = {
 };
 
 static const struct test_case *const desktop_groups[] = {
-   filter_cases, integer_cases, outline_cases, query_cases, raster_cases, smooth_cases, NULL};
+   filter_cases, integer_cases, outline_cases, plane_cases, query_cases,
+   raster_cases, shader4_cases, smooth_cases,  NULL,
+};
 
 static const struct test_case *const robust_groups[] = {robust_cases, NULL};
 
