@@ -1,29 +1,26 @@
 # SPDX-License-Identifier: MIT
 #
 # The flavour of the RTL library that writes waveforms. Only `tessera-replay --wave`
-# and `make test-wave` build it.
+# and `make test-wave` build it. It builds on mk/librtl.mk and mk/rtl.mk, which are read before it.
 
 wave := build/verilated/engine-wave
-wave_objects := build/obj/tools/rtl/wave/engine.o $(call objects,tools/rtl/wave/traced_engine.cpp)
+traced_engine := $(call objects,tools/rtl/wave/traced_engine.cpp)
 
 $(wave)/libVengine.a: FORCE | gen
 	$(Q)OPT=-O1 scripts/verilate-archive engine-wave -DTSR_LANES=$(LANES) --trace-fst --trace-structs --trace-max-array 64 \
 		--no-trace-params tools/rtl/wave/signals.vlt tools/rtl/tsr_engine_pins.sv
 
-$(wave_objects): private CPPFLAGS += -DTSR_WAVEFORM -isystem $(wave) -isystem /usr/share/verilator/include \
-	-isystem /usr/share/verilator/include/vltstd -fvisibility=hidden
-$(wave_objects): $(wave)/libVengine.a
-build/obj/tools/rtl/wave/engine.o: tools/rtl/engine.cpp
-	$(call produce,CXX,$(CXX) $(CPPFLAGS) $(CXXFLAGS) $(DEPFLAGS) -c $<)
+$(eval $(call rtl_library,-wave,rtl-wave))
+build/obj/tools/rtl/engine-wave.o: private CPPFLAGS += -DTSR_WAVEFORM
+build/lib/libtessera-rtl-wave.so: private LDLIBS += -lz
+build/lib/libtessera-rtl-wave.so: $(traced_engine)
 
-build/lib/libtessera-rtl-wave.so: private LDLIBS += $(wave)/libverilated.a -lstdc++ -lz
-build/lib/libtessera-rtl-wave.so: $(wave_objects) $(filter-out %/engine.o,$(RTL_OBJECTS)) \
-		$(wave)/libVengine.a build/verilated/display/libVdisplay.a
-	$(LINK_SHARED)
+$(traced_engine): private CPPFLAGS += -isystem $(wave) $(rtl_flags)
+$(traced_engine): $(wave)/libVengine.a
 
 # Verilator's library has GTKWave's reader in it.
-LINT_CPPFLAGS += -isystem /usr/share/verilator/include
-build/obj/tests/capture/read_fst.o: CPPFLAGS += -isystem /usr/share/verilator/include
+LINT_CPPFLAGS += -isystem $(VERILATOR_SHARE)
+build/obj/tests/capture/read_fst.o: CPPFLAGS += -isystem $(VERILATOR_SHARE)
 build/tests/capture/read_fst: private LDLIBS += $(wave)/libverilated.a -lstdc++ -lz
 build/tests/capture/read_fst: build/obj/tests/capture/read_fst.o | $(wave)/libVengine.a
 	$(LINK)
