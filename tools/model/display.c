@@ -11,7 +11,8 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "tsr_spec.h"
+#include "rgb565.h"
+#include "tsr_pixel_clocks.h"
 
 #define MAX_SIZE 2048
 
@@ -36,14 +37,6 @@ struct tsr_model_display {
    bool unseen;      /* the host has not had a frame since the last latch */
    uint64_t elapsed; /* nanoseconds since vertical blanking began */
    uint32_t pixels[MAX_SIZE * MAX_SIZE];
-};
-
-static const struct {
-   unsigned width, height, khz;
-} clocks[] = {
-   [TSR_DISPLAY_CLOCK_VGA] = {640, 480, TSR_DISPLAY_KHZ_VGA},
-   [TSR_DISPLAY_CLOCK_SVGA] = {800, 600, TSR_DISPLAY_KHZ_SVGA},
-   [TSR_DISPLAY_CLOCK_HD] = {1280, 720, TSR_DISPLAY_KHZ_HD},
 };
 
 static const uint8_t *
@@ -80,14 +73,6 @@ fetch(const struct tsr_model_display *d, uint32_t address, void *dst, unsigned s
 }
 
 static uint32_t
-expand_565(uint16_t pixel)
-{
-   uint32_t r = pixel >> 11, g = pixel >> 5 & 63, b = pixel & 31;
-
-   return (r << 3 | r >> 2) << 16 | (g << 2 | g >> 4) << 8 | (b << 3 | b >> 2);
-}
-
-static uint32_t
 blend(uint32_t under, uint32_t over)
 {
    uint32_t result = 0;
@@ -111,7 +96,7 @@ fetch_row(const struct tsr_model_display *d, unsigned row, uint32_t *line, unsig
    if (p->control.rgb565) {
       width = fetch(d, address & ~1u, packed, width * 2) / 2;
       for (unsigned x = 0; x < width; x++)
-         line[x] = expand_565(packed[x]);
+         line[x] = tsr_expand_565(packed[x]);
    } else {
       width = fetch(d, address & ~3u, line, width * 4) / 4;
       for (unsigned x = 0; x < width; x++)
@@ -252,24 +237,12 @@ tsr_model_display_destroy(struct tsr_model_display *d)
    free(d);
 }
 
-static uint32_t
-offered_clocks(const struct tsr_host *host)
-{
-   uint32_t mask = 0;
-
-   for (unsigned i = 0; i <= TSR_DISPLAY_CLOCK_HD; i++) {
-      if (clocks[i].width <= host->max_width && clocks[i].height <= host->max_height)
-         mask |= 1u << i;
-   }
-   return mask;
-}
-
 uint32_t
 tsr_model_display_read(struct tsr_model_display *d, uint32_t offset)
 {
    switch (offset) {
    case TSR_REG_DISPLAY_CLOCKS:
-      return offered_clocks(&d->host);
+      return tsr_offered_clocks(&d->host);
    case TSR_REG_DISPLAY_COMMIT:
       return d->pending ? TSR_DISPLAY_COMMIT_VBLANK_MASK : 0;
    case TSR_REG_DISPLAY_IRQ_STATUS:
@@ -341,11 +314,12 @@ tsr_model_display_write(struct tsr_model_display *d, uint32_t offset, uint32_t v
 uint64_t
 tsr_model_display_run(struct tsr_model_display *d, uint64_t ns)
 {
-   /* The reserved choice of clock is no clock at all. */
-   if (!d->shown.control.enable || d->mode.clock > TSR_DISPLAY_CLOCK_HD)
+   const unsigned khz = tsr_pixel_clocks[d->mode.clock].khz;
+
+   if (!d->shown.control.enable || !khz)
       return TSR_DEVICE_IDLE;
 
-   uint64_t period = 1000000ull * (d->h.last + 1) * (d->v.last + 1) / clocks[d->mode.clock].khz;
+   uint64_t period = 1000000ull * (d->h.last + 1) * (d->v.last + 1) / khz;
 
    for (d->elapsed += ns; d->elapsed >= period; d->elapsed -= period) {
       scan_out(d);

@@ -16,6 +16,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "rgb565.h"
+
 #define COORD_BITS 21 /* of fraction */
 #define COORD_MASK ((1u << COORD_BITS) - 1)
 #define LOG_BITS   10
@@ -187,11 +189,8 @@ read_texel(struct sampler *sampler, uint32_t base, uint32_t stride, unsigned x, 
    memcpy(&word, sampler->page + (address & -4) % TSR_PAGE_SIZE, sizeof(word));
    word >>= address % 4 * 8;
 
-   if (sampler->desc.format == TSR_TEXEL_FORMAT_565) {
-      int x5 = word & 31, y6 = word >> 5 & 63, z5 = word >> 11 & 31;
-
-      return (channels){x5 << 3 | x5 >> 2, y6 << 2 | y6 >> 4, z5 << 3 | z5 >> 2, 0};
-   }
+   if (sampler->desc.format == TSR_TEXEL_FORMAT_565)
+      word = tsr_expand_565(word);
    return (channels){word & 0xff, word >> 8 & 0xff, word >> 16 & 0xff, word >> 24};
 }
 

@@ -9,15 +9,9 @@
 
 #include <string.h>
 
+#include "rgb565.h"
+
 #define MAX_RUN_PIXELS (4 * TSR_TILE_WIDTH)
-
-static uint32_t
-expand_565(uint16_t pixel)
-{
-   uint32_t low = pixel & 31, middle = pixel >> 5 & 63, high = pixel >> 11;
-
-   return (low * 33 >> 2) | (middle * 65 >> 4) << 8 | (high * 33 >> 2) << 16 | 0xff000000;
-}
 
 static uint16_t
 round_565(uint32_t pixel)
@@ -46,7 +40,7 @@ load_run(struct tsr_model_image *image, unsigned run, uint32_t address, unsigned
    if (image->is_565) {
       tsr_mem_read(image->mem, TSR_CLIENT_TILE_LOAD, address, packed, count * sizeof(*packed));
       for (unsigned i = 0; i < count; i++)
-         pixels[i] = expand_565(packed[i]);
+         pixels[i] = tsr_expand_565(packed[i]) | 0xff000000;
    } else {
       tsr_mem_read(image->mem, TSR_CLIENT_TILE_LOAD, address, pixels, count * sizeof(*pixels));
    }

@@ -2,6 +2,8 @@
 
 #include "tsr_target.h"
 
+#include "../model/rgb565.h"
+
 bool
 tsr_target_next(const struct tsr_player *player, const struct tsr_capture_step *job,
                 uint32_t *offset, struct tsr_cmd_target *target)
@@ -128,13 +130,6 @@ tsr_image_same(const struct tsr_image *image, const struct tsr_player *a,
                const struct tsr_player *b)
 {
    return same_pixels(image, a, b) && same_map(image, a, b);
-}
-
-uint32_t
-tsr_expand_565(uint32_t pixel)
-{
-   return (pixel & 31) * 33 >> 2 | ((pixel >> 5 & 63) * 65 >> 4) << 8 |
-          ((pixel >> 11) * 33 >> 2) << 16;
 }
 
 void

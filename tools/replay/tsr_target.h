@@ -23,9 +23,6 @@ bool tsr_target_zs(const struct tsr_cmd_target *target, struct tsr_image *image)
 uint32_t tsr_image_pixel(const struct tsr_image *image, const struct tsr_player *player, unsigned x,
                          unsigned y);
 
-/* Gives each of the three channels a byte. */
-uint32_t tsr_expand_565(uint32_t pixel);
-
 /* Compares the pixels and the clear map, and reports the first byte that differs. */
 bool tsr_image_same(const struct tsr_image *image, const struct tsr_player *a,
                     const struct tsr_player *b);

@@ -2,6 +2,8 @@
 
 #include "tsr_texels.h"
 
+#include "../model/rgb565.h"
+
 #define LAYER_UNIT 128
 
 bool

@@ -15,7 +15,7 @@
 
 #include "display_shim.h"
 #include "dram.h"
-#include "tsr_spec.h"
+#include "tsr_pixel_clocks.h"
 
 /* Time is counted so that a bus clock is the pixel clock's kHz, and a pixel is this. */
 #define PIXEL_TIME (TSR_DRAM_MHZ * 1000ll)
@@ -51,19 +51,11 @@ struct tsr_rtl_display {
    uint32_t pixels[MAX_PIXELS];
 };
 
-static const struct {
-   unsigned width, height, khz;
-} pixel_clocks[4] = {
-   [TSR_DISPLAY_CLOCK_VGA] = {640, 480, TSR_DISPLAY_KHZ_VGA},
-   [TSR_DISPLAY_CLOCK_SVGA] = {800, 600, TSR_DISPLAY_KHZ_SVGA},
-   [TSR_DISPLAY_CLOCK_HD] = {1280, 720, TSR_DISPLAY_KHZ_HD},
-};
-
 /* 0 if the beam is not moving. */
 static int64_t
 bus_clock_time(const struct tsr_rtl_display *d)
 {
-   return d->running ? pixel_clocks[d->pins.clock_select].khz : 0;
+   return d->running ? tsr_pixel_clocks[d->pins.clock_select].khz : 0;
 }
 
 static int64_t
@@ -230,10 +222,7 @@ tsr_rtl_display_create(const struct tsr_host *host)
    d->host = *host;
    d->shim = tsr_display_shim_create();
    d->own_dram = tsr_dram_create(host, false);
-   for (unsigned i = 0; i <= TSR_DISPLAY_CLOCK_HD; i++) {
-      if (pixel_clocks[i].width <= host->max_width && pixel_clocks[i].height <= host->max_height)
-         d->pins.clocks |= 1u << i;
-   }
+   d->pins.clocks = tsr_offered_clocks(host);
 
    for (unsigned i = 0; i <= RESET_CLOCKS; i++) {
       d->pins.reset = i < RESET_CLOCKS;
