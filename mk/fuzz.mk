@@ -19,10 +19,10 @@ $(sanitized_model): $(call sanitized,$(call objects,$(wildcard tools/model/*.c))
 fuzzed_player := $(call sanitized,$(HOST_OBJECTS) $(call objects,$(addprefix tools/replay/, \
 	tsr_capture_reader.c tsr_player.c)))
 
-build/tests/fuzz/assembler: $(call sanitized,$(ASM_OBJECTS))
+build/tests/fuzz/assembler: $(call sanitized,$(ASM_OBJECTS) $(call objects,tools/model/core_decode.c))
 build/tests/fuzz/reader: $(fuzzed_player) $(call sanitized,$(call objects,tools/asm/input.c))
 build/tests/fuzz/decoder: $(fuzzed_player) $(call sanitized,$(call objects,$(addprefix tools/replay/tsr_, \
-	decode.c decode_shader.c jobs.c pictures.c pixel_trace.c progress.c target.c texels.c) \
+	arguments.c decode.c decode_shader.c jobs.c pictures.c pixel_trace.c progress.c target.c texels.c) \
 	mesa/compiler/tsr_disasm.c mesa/compiler/tsr_isa.c))
 $(fuzzers): build/%: $(call sanitized,$(call objects,%.c tests/fuzz/fuzz.c tests/compiler/report.c))
 	$(LINK)

@@ -100,7 +100,7 @@ print_address(FILE *out, const struct tsr_isa_instr *instr)
 static void
 print_mnemonic(FILE *out, const struct tsr_isa_instr *instr)
 {
-   fprintf(out, "   %s%s%s", tsr_op_info(instr->op)->name, instr->sat ? ".sat" : "",
+   fprintf(out, "%s%s%s", tsr_op_info(instr->op)->name, instr->sat ? ".sat" : "",
            instr->mask ? "." : "");
    for (unsigned c = 0; c < 4; c++) {
       if (instr->mask & (1u << c))
@@ -142,19 +142,32 @@ print_operands(struct line *line, const struct tsr_isa_instr *instr)
       fprintf(operand(line), "%u", instr->levels);
 }
 
+/* A target below `labelled` is printed as a label. */
 static void
-print_instr(FILE *out, const struct tsr_isa_instr *instr, unsigned labelled)
+print_word(FILE *out, uint64_t word, unsigned labelled)
 {
    struct line line = {.out = out};
+   struct tsr_isa_instr instr;
 
-   print_mnemonic(out, instr);
-   print_operands(&line, instr);
-   if (tsr_isa_has_target(instr->op))
-      fprintf(operand(&line), "%s%u", instr->target < labelled ? "L" : "", instr->target);
+   if (!tsr_isa_decode(word, &instr)) {
+      fprintf(out, ".word 0x%016" PRIx64, word);
+      return;
+   }
 
-   if (instr->dist)
-      fprintf(out, " @dist%u", instr->dist);
-   fprintf(out, "%s%s\n", instr->wait_sfu ? " @sfu" : "", instr->wait_mem ? " @mem" : "");
+   print_mnemonic(out, &instr);
+   print_operands(&line, &instr);
+   if (tsr_isa_has_target(instr.op))
+      fprintf(operand(&line), "%s%u", instr.target < labelled ? "L" : "", instr.target);
+
+   if (instr.dist)
+      fprintf(out, " @dist%u", instr.dist);
+   fprintf(out, "%s%s", instr.wait_sfu ? " @sfu" : "", instr.wait_mem ? " @mem" : "");
+}
+
+void
+tsr_disassemble_word(FILE *out, uint64_t word)
+{
+   print_word(out, word, 0);
 }
 
 void
@@ -174,10 +187,9 @@ tsr_disassemble(FILE *out, const uint64_t *code, unsigned count)
       if (i < labelled && is_target[i])
          fprintf(out, "L%u:\n", i);
 
-      if (tsr_isa_decode(code[i], &instr))
-         print_instr(out, &instr, labelled);
-      else
-         fprintf(out, "   .word 0x%016" PRIx64 "\n", code[i]);
+      fputs("   ", out);
+      print_word(out, code[i], labelled);
+      fputc('\n', out);
    }
    free(is_target);
 }

@@ -11,6 +11,9 @@
  */
 void tsr_disassemble(FILE *out, const uint64_t *code, unsigned count);
 
+/* Prints one instruction, with no indent or line end. Its target is a number. */
+void tsr_disassemble_word(FILE *out, uint64_t word);
+
 /* The names of the words of the `special` pairs, by 2 * index + word. NULL if reserved. */
 #define TSR_SPECIAL_WORDS 4
 extern const char *const tsr_special_word_names[TSR_SPECIAL_WORDS];

@@ -153,13 +153,20 @@ source_valid(const struct tsr_isa_instr *instr, unsigned code)
 {
    if (code < TSR_MAX_REGISTERS || code == TSR_SRC_ZERO)
       return true;
-   if (tsr_op_info(instr->op)->unit == TSR_UNIT_MEM)
+   return tsr_op_info(instr->op)->unit != TSR_UNIT_MEM && code <= TSR_SRC_PIXEL_Y;
+}
+
+/* The GPU checks the pair whether or not a source reads it. */
+static bool
+pair_valid(const struct tsr_isa_instr *instr)
+{
+   if (instr->space == TSR_SPACE_IMM)
+      return true;
+   if (instr->op == TSR_OP_QUAD)
       return false;
-   if (code != TSR_SRC_LO && code != TSR_SRC_HI)
-      return code <= TSR_SRC_PIXEL_Y;
    if (instr->space == TSR_SPACE_SPECIAL)
-      return instr->index == TSR_SPECIAL_THREAD || instr->index == TSR_SPECIAL_SLOT;
-   return instr->space == TSR_SPACE_IMM || instr->index < TSR_MAX_UNIFORM_WORDS / 2;
+      return instr->index <= TSR_SPECIAL_SLOT;
+   return instr->index < TSR_MAX_UNIFORM_WORDS / 2;
 }
 
 bool
@@ -183,7 +190,7 @@ tsr_isa_decode(uint64_t word, struct tsr_isa_instr *instr)
       if (!source_valid(instr, instr->src[s].code))
          return false;
    }
-   return true;
+   return pair_valid(instr);
 }
 
 unsigned

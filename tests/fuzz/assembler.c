@@ -2,9 +2,11 @@
 /* Fuzzes the assembler with garbled and retyped programs, and the disassembler with random words. */
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "../../tools/model/core_decode.h"
 #include "../compiler/report.h"
 #include "fuzz.h"
 #include "tsr_asm.h"
@@ -24,6 +26,31 @@ disassemble(const uint64_t *code, unsigned count)
    return gathered_text(&text);
 }
 
+/* Few bits are set, or hardly any word would be an instruction. */
+static uint64_t
+random_word(void)
+{
+   uint64_t word = below(128);
+
+   for (size_t bits = below(24); bits; bits--)
+      word |= 1ull << (7 + below(57));
+   return word;
+}
+
+/* tests/rtl/core holds the RTL to the model. */
+static bool
+reserved_as_on_the_gpu(void)
+{
+   const uint64_t word = random_word();
+   struct tsr_model_instr run;
+   struct tsr_isa_instr listed;
+
+   if (tsr_isa_decode(word, &listed) == tsr_model_decode(word, &run))
+      return true;
+   printf("# 0x%016" PRIx64 "\n", word);
+   return false;
+}
+
 /* Most of the words are instructions, and the jumps among them have labels. */
 static char *
 random_program(void)
@@ -35,13 +62,9 @@ random_program(void)
       bool valid;
 
       do {
-         code[i] = below(128);
-         for (size_t bits = below(24); bits; bits--)
-            code[i] |= 1ull << (7 + below(57));
+         code[i] = random_word();
          valid = tsr_isa_decode(code[i], &instr);
-
-         /* The GPU faults on such a quad, but the disassembler does not print it as a word. */
-      } while (valid ? instr.op == TSR_OP_QUAD && instr.space != TSR_SPACE_IMM : below(200));
+      } while (!valid && below(200));
 
       if (valid && tsr_isa_has_target(instr.op)) {
          instr.target %= INSTRUCTIONS + 1;
@@ -171,6 +194,7 @@ garbling_is_located(void)
 int
 main(void)
 {
+   fuzz("the disassembler and the model refuse the same words", 200000, reserved_as_on_the_gpu);
    fuzz("case, blanks and line ends make no difference", 1000, typing_makes_no_difference);
    fuzz("a garbled line is named, or still assembles", 5000, garbling_is_located);
    return test_status();
