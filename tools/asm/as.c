@@ -16,7 +16,7 @@ static const char usage[] =
    "\n"
    "  -o, --output FILE  the machine code\n"
    "  -k, --keep-waits   do not add the waits that the source leaves out\n"
-   "  -p, --partial      accept a program that does not finish with 'end' or 'jump'\n"
+   "  -p, --partial      accept a program that runs or jumps past its last instruction\n"
    "\n"
    "The exit status is 1 for an error in a file, and 2 for one in the command line.\n";
 

@@ -19,7 +19,7 @@ struct label {
 struct statement {
    unsigned line;
    char target[NAME_SIZE];
-   bool is_word;
+   bool is_word, is_reserved;
    uint64_t word;
 };
 
@@ -65,7 +65,8 @@ parse_directive(struct scanner *s, struct statement *statement, struct tsr_isa_i
 
    statement->is_word = true;
    statement->word = scan_unsigned(s, UINT64_MAX, "a word");
-   if (!tsr_isa_decode(statement->word, instr))
+   statement->is_reserved = !tsr_isa_decode(statement->word, instr);
+   if (statement->is_reserved)
       *instr = (struct tsr_isa_instr){.op = TSR_OP_NOP};
 }
 
@@ -119,6 +120,22 @@ resolve_targets(struct assembler *a)
    }
 }
 
+static unsigned
+find_open_line(const struct assembler *a)
+{
+   for (unsigned i = 0; i < a->count; i++) {
+      const struct tsr_isa_instr *instr = &a->instrs[i];
+      const bool goes_on = instr->op != TSR_OP_END && instr->op != TSR_OP_JUMP;
+
+      if (a->statements[i].is_reserved)
+         continue;
+      if ((goes_on && i + 1 == a->count) ||
+          (tsr_isa_has_target(instr->op) && instr->target >= a->count))
+         return a->statements[i].line;
+   }
+   return 0;
+}
+
 static void
 encode(struct assembler *a, enum tsr_asm_waits waits, struct tsr_assembly *assembly)
 {
@@ -133,7 +150,7 @@ encode(struct assembler *a, enum tsr_asm_waits waits, struct tsr_assembly *assem
    }
 
    assembly->count = a->count;
-   assembly->last_line = a->statements[a->count - 1].line;
+   assembly->open_line = find_open_line(a);
    assembly->size = lines * LINE_INSTRUCTIONS * sizeof(*assembly->code);
    for (unsigned i = 0; i < a->count; i++)
       assembly->code[i] =

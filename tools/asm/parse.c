@@ -253,8 +253,6 @@ parse_suffixes(struct parser *p)
    const bool tex = instr->op == TSR_OP_TEX;
    char name[NAME_SIZE];
 
-   instr->mask = tex ? 0xf : 0;
-
    while (*p->s->at == '.' && scan_accept(p->s, '.')) {
       scan_name(p->s, name);
 
@@ -264,11 +262,15 @@ parse_suffixes(struct parser *p)
          instr->helpers = true;
       else if (strcmp(name, "lod") == 0 && tex)
          instr->explicit_lod = true;
-      else if (channel_mask(name) && tex)
-         instr->mask = channel_mask(name);
-      else
+      else if (!channel_mask(name) || !tex)
          scan_error(p->s, "%s has no suffix '.%s'", p->info->name, name);
+      else if (instr->mask)
+         scan_error(p->s, "the channels go in one suffix, such as '.rg'");
+      else
+         instr->mask = channel_mask(name);
    }
+   if (tex && !instr->mask)
+      instr->mask = 0xf;
 }
 
 static void
@@ -283,10 +285,12 @@ parse_waits(struct parser *p)
          p->instr->wait_sfu = true;
       else if (strcmp(name, "mem") == 0)
          p->instr->wait_mem = true;
-      else if (strlen(name) == 5 && strncmp(name, "dist", 4) == 0 && strchr("123", name[4]))
-         p->instr->dist = name[4] - '0';
-      else
+      else if (strlen(name) != 5 || strncmp(name, "dist", 4) != 0 || !strchr("123", name[4]))
          scan_error(p->s, "'@%s' is not @dist1, @dist2, @dist3, @sfu or @mem", name);
+      else if (p->instr->dist)
+         scan_error(p->s, "an instruction has only one @dist");
+      else
+         p->instr->dist = name[4] - '0';
    }
 }
 

@@ -41,6 +41,8 @@ scan_expected(struct scanner *s, const char *what)
    if (scan_peek(s))
       scan_error(s, "expected %s, not '%.*s'", what, 1 + (int)strcspn(s->at + 1, " \t\r\n,;"),
                  s->at);
+   else if (*s->at == '#')
+      scan_error(s, "expected %s, but '#' starts a comment", what);
    else
       scan_error(s, "expected %s before the end of the line", what);
 }
@@ -172,6 +174,10 @@ scan_constant(struct scanner *s, bool is_float)
 
    const char after_digits = (char)tolower((unsigned char)s->at[strspn(s->at, "0123456789")]);
 
+   /* It could mean the bits of the negated float, or of the negated integer. */
+   if (negative && is_float && at_hexadecimal(s))
+      scan_error(s, "the bits of a float take no sign; write -(0x...) to negate it");
+
    if (at_hexadecimal(s) || (!is_float && after_digits != '.' && after_digits != 'e')) {
       const uint32_t value = scan_unsigned(s, negative ? 1u << 31 : UINT32_MAX, "a constant");
 
@@ -179,6 +185,8 @@ scan_constant(struct scanner *s, bool is_float)
    }
 
    char *end;
+
+   errno = 0;
    const float value = strtof(s->at, &end);
 
    end += end > s->at && tolower((unsigned char)*end) == 'f';
@@ -186,6 +194,8 @@ scan_constant(struct scanner *s, bool is_float)
       scan_expected(s, "a constant");
    else if (!isfinite(value))
       scan_error(s, "%.*s is too large for a float", (int)(end - s->at), s->at);
+   else if (value == 0 && errno)
+      scan_error(s, "%.*s is too small for a float", (int)(end - s->at), s->at);
 
    s->at = end;
    return tsr_float_bits(negative ? -value : value);

@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "input.h"
-#include "tsr_isa.h"
 
 static _Noreturn void
 fail(const char *path, unsigned line, const char *cause)
@@ -26,14 +25,6 @@ count_lines(const char *text)
    return lines;
 }
 
-static bool
-falls_through(uint64_t word)
-{
-   struct tsr_isa_instr instr;
-
-   return tsr_isa_decode(word, &instr) && instr.op != TSR_OP_END && instr.op != TSR_OP_JUMP;
-}
-
 struct tsr_assembly
 assemble_file(const char *path, enum tsr_asm_waits waits, bool partial)
 {
@@ -45,8 +36,8 @@ assemble_file(const char *path, enum tsr_asm_waits waits, bool partial)
       fail(path, count_lines(text), "a zero byte; this is not ASCII or UTF-8 text");
    if (!tsr_assemble(text, waits, &assembly))
       fail(path, assembly.error_line, assembly.error);
-   if (!partial && falls_through(assembly.code[assembly.count - 1]))
-      fail(path, assembly.last_line, "the program stops here without an 'end'");
+   if (!partial && assembly.open_line)
+      fail(path, assembly.open_line, "from here the program runs past its last instruction");
 
    free(text);
    return assembly;

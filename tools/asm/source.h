@@ -4,5 +4,5 @@
 
 #include "tsr_asm.h"
 
-/* Unless the program is `partial`, it may not run off its end. Prints an error and exits. */
+/* Unless the program is `partial`, it may not run or jump past its end. Prints an error and exits. */
 struct tsr_assembly assemble_file(const char *path, enum tsr_asm_waits waits, bool partial);

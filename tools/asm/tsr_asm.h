@@ -12,10 +12,12 @@ enum tsr_asm_waits {
 };
 
 struct tsr_assembly {
-   uint64_t *code;     /* malloc'ed, and padded with zeros to whole 64-byte lines */
-   size_t size;        /* bytes, with the padding */
-   unsigned count;     /* instructions */
-   unsigned last_line; /* that of the last one */
+   uint64_t *code; /* malloc'ed, and padded with zeros to whole 64-byte lines */
+   size_t size;    /* bytes, with the padding */
+   unsigned count; /* instructions */
+
+   /* The first line after which a warp could run what is not in the program, or 0. */
+   unsigned open_line;
 
    /* After a failure, when `code` is NULL. */
    unsigned error_line;
