@@ -2,7 +2,7 @@
 #
 # The placer and the router, which scripts/place-and-route runs inside nextpnr.
 
-layout_objects = $(call objects,$(addprefix tools/layout/,design.c timing.c $1))
+layout_objects = $(call objects,$(addprefix tools/layout/,design.c timing.c $1) tools/replay/tsr_arguments.c)
 
 .PHONY: layout
 layout: $(LAYOUT_TOOLS) ## Build the placer and the router in build/bin

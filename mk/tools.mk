@@ -11,11 +11,12 @@ tools: $(CAPTURE_TOOLS) ## Build capture, and the tools that read captures
 
 capture_includes := -Itools/capture -Itools/replay -Imesa/compiler
 LINT_CPPFLAGS += $(capture_includes)
-$(foreach dir,tools/asm tools/capture tools/replay tools/bench tests/capture tests/rates,build/obj/$(dir)/%.o): \
+$(foreach dir,tools/asm tools/capture tools/replay tools/bench tests/capture,build/obj/$(dir)/%.o): \
 	CPPFLAGS += $(capture_includes)
 
 # Preloaded libraries export only what they replace, and always bring libEGL along.
 build/obj/tools/capture/%.o build/obj/tools/bench/%.o: CFLAGS += -fvisibility=hidden
+build/obj/tools/replay/tsr_png.o: CFLAGS += -fvisibility=hidden
 PRELOAD_LIBS := -Wl,--no-as-needed -lEGL
 
 build/lib/libtessera-capture.so: private LDLIBS += $(PRELOAD_LIBS) -lz
@@ -42,14 +43,14 @@ $(capture_commands): build/bin/tessera-%: build/obj/tools/replay/%.o $(player_ob
 vm-rtl vm-model sim-rtl sim-model: build/lib/libtessera-capture.so
 
 capture_tests := $(addprefix tests/capture/,run.py inside.py usage)
-captured_programs := build/tests/capture/frames build/tests/capture/scene
+captured_programs := $(addprefix build/tests/capture/,frames scene fate)
 
 TESTS += $(capture_tests)
 $(capture_tests): | $(CAPTURE_TOOLS) $(captured_programs) asm sim-model sim-rtl
 tests/capture/run.py: | build/tests/capture/difference
-tests/capture/usage: | build/examples/triangle
+tests/capture/usage: | build/examples/triangle $(LAYOUT_TOOLS)
 
-$(captured_programs): private LDLIBS += -lEGL -lGLESv2
+$(captured_programs): private LDLIBS += -lEGL -lGLESv2 -ldrm
 $(captured_programs): build/%: build/obj/%.o
 	$(LINK)
 

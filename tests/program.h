@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: MIT */
+/* The shaders and textures of a test that has a context from pbuffer.h. */
 #pragma once
 
 #include <stddef.h>
 
 #include <GLES2/gl2.h>
 
-/* Makes a program of two shaders current. */
-static inline void
+/* Makes a program of two shaders current, and enables its one attribute. */
+static inline GLuint
 use_program(const char *vertex, const char *fragment)
 {
    const GLuint program = glCreateProgram();
@@ -21,4 +22,16 @@ use_program(const char *vertex, const char *fragment)
    glLinkProgram(program);
    glUseProgram(program);
    glEnableVertexAttribArray(0);
+   return program;
+}
+
+static inline GLuint
+bind_new_texture(GLenum kind, GLint filter)
+{
+   GLuint texture;
+
+   glGenTextures(1, &texture);
+   glBindTexture(kind, texture);
+   glTexParameteri(kind, GL_TEXTURE_MIN_FILTER, filter);
+   return texture;
 }

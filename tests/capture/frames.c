@@ -16,7 +16,7 @@
 #include <GLES2/gl2.h>
 
 #include "../pbuffer.h"
-#include "program.h"
+#include "../program.h"
 
 #define WIDTH  72
 #define HEIGHT 40
@@ -25,11 +25,8 @@
 static GLuint
 new_texture(int width, int height)
 {
-   GLuint texture;
+   const GLuint texture = bind_new_texture(GL_TEXTURE_2D, GL_LINEAR);
 
-   glGenTextures(1, &texture);
-   glBindTexture(GL_TEXTURE_2D, texture);
-   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
    return texture;
 }

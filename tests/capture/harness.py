@@ -31,7 +31,7 @@ def case(test: Callable[[], None]) -> Callable[[], None]:
 
 
 def run(*command: Argument, status: int = 0, error: str = "") -> str:
-    result = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    result = subprocess.run(command, capture_output=True, text=True, timeout=120, process_group=0)
     assert result.returncode == status, (command, result.returncode, result.stderr)
     assert re.search(error, result.stderr), (command, error, result.stderr)
     return result.stdout

@@ -11,7 +11,7 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
-from harness import CAPTURE, DECODE, IMAGES, PIXEL, REPLAY, RUN, case, finish, run, scratch
+from harness import CAPTURE, DECODE, IMAGES, PIXEL, READERS, REPLAY, RUN, case, finish, run, scratch
 from numpy.typing import NDArray
 from PIL import Image
 
@@ -155,6 +155,19 @@ def a_listed_program_assembles_again() -> None:
 
 
 @case
+def uniforms_are_listed_as_the_preamble_leaves_them() -> None:
+    """The first draw's vertex shader works out 1 / sqrt(4 ** 3) from its uniform."""
+    first_draw = run(*DECODE, "--frame", "1", capture).split("command: draw")[1]
+    assert re.search(r"u\d+ +0x3e000000 +0.125\n", first_draw), first_draw
+
+
+@case
+def small_integers_are_not_shown_as_floats() -> None:
+    listing = run(*DECODE, assembled("end 0, 0", "-u", "12", "-u-1", "-u-0.0", "-u", "0xff800000"))
+    assert re.findall(r"(?m)^ +u[1-4] +\w+ +(.*)", listing) == ["12", "-1", "-0", "-inf"]
+
+
+@case
 def the_decoder_faults_on_a_null_pointer() -> None:
     (scratch / "null.s").write_text("load r0, [0]\nend r0, 0")
     run(*RUN, "--gpu", "model", "-o", scratch / "null", scratch / "null.s", status=1)
@@ -188,7 +201,7 @@ def comparison_tells_a_fault_on_one_gpu() -> None:
 
 @case
 def progress_is_for_terminals_or_on_request() -> None:
-    for tool in REPLAY, DECODE, IMAGES, [*PIXEL, "0,0"]:
+    for tool in READERS:
         quiet = run(*tool, capture, error=r"\A\Z")
         assert run(*tool, "--progress", capture, error=r"\A0 of 2 jobs done in 0 s\n") == quiet
 

@@ -5,6 +5,7 @@
 import json
 import random
 import re
+import signal
 import struct
 import zlib
 from collections.abc import Iterator
@@ -214,16 +215,51 @@ def other_files_are_refused() -> None:
 def a_fault_is_reported() -> None:
     capture = made_of(record(FRAME), record(JOB, 0x5000, 32))
     run(*REPLAY, capture, status=1, error="unmapped page at 0x00005000(.|\n)*job 0, in frame 0")
-    for tool in IMAGES, [*PIXEL, "0,0"]:
+    for tool in LIMITS, IMAGES, [*PIXEL, "0,0"]:
         run(*tool, capture, status=1, error="job 0, in frame 0: .*unmapped page at 0x00005000")
     assert "no buffer holds" in run(*DECODE, capture, status=1)
+
+
+@case
+def a_capture_is_whole_however_the_program_ends() -> None:
+    for fate, status, error in [
+        ("abort", 128 + signal.SIGABRT, ""),
+        ("interrupt", -signal.SIGINT, ""),
+        ("refusal", 0, ""),
+        ("fork", 125, "cannot add a second process"),
+        ("full", 125, "cannot write the capture: No space"),
+    ]:
+        capture, png = scratch / fate, scratch / f"{fate}.png"
+        run(*CAPTURE, "-o", capture, "build/tests/capture/fate", fate, status=status, error=error)
+        assert column(run(*REPLAY, "--rgba", "--png", png, capture), "jobs") == [2], fate
+        assert Image.open(png).tobytes() == bytes([0, 255, 0]) * 16 * 16, fate
+
+
+@case
+def a_job_that_stops_the_program_is_captured() -> None:
+    """tessera-sim aborts in this one, because its two GPUs fault differently."""
+    compared = ["tools/tessera-sim", "--no-build", "--compare", "--", "tools/tessera-capture"]
+    fate = ["build/tests/capture/fate", "job"]
+    run(*compared, "-o", scratch / "job", *fate, status=128 + signal.SIGABRT, error="GPUs differ")
+    run(*REPLAY, scratch / "job", status=1, error="job 2, in frame 0, faulted")
+
+
+@case
+def a_long_capture_loads_in_linear_time() -> None:
+    """With a search back through the records for each one's buffer, this takes minutes."""
+    data = record(DATA, 0x1000, 1, zlib.compress(b"x"))
+    run("timeout", "60", *REPLAY, made_of(record(BUFFER, 0x1000, 0x1000), data * 500_000))
 
 
 @case
 def options_are_checked() -> None:
     run(*REPLAY, status=2, error="give one capture")
     run(*REPLAY, "--gpu", "fpga", whole, status=2, error="rtl or model")
-    run(*REPLAY, "--png", scratch / "no/such.png", whole, status=2, error="cannot write")
+    run(*REPLAY, "--job", "3", whole, status=2, error="give one capture, not '3' and")
+    for png in scratch / "no/such.png", scratch, whole / "png":
+        assert not run(*REPLAY, "--png", png, whole, status=2, error="cannot write")
+    run("env", "TESSERA_MHZ=999", REPLAY[0], whole, status=2, error="must be from 25 to 75")
+    run(*CAPTURE, "-o", scratch / "%03d", *program, status=125, error="%d, with no width")
     run(*CAPTURE, *program, status=125, error="no output file")
     run(*CAPTURE, "-o", scratch / "no/such", *program, status=125, error="cannot write")
     run(*CAPTURE, "-o", whole, "--frames", "x", *program, status=125, error="must look like")

@@ -12,7 +12,7 @@
 #include <GLES2/gl2ext.h>
 
 #include "../pbuffer.h"
-#include "program.h"
+#include "../program.h"
 
 #define WIDTH  80
 #define HEIGHT 40
@@ -26,17 +26,6 @@ cover(float z)
 
    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, 0, corners);
    glDrawArrays(GL_TRIANGLES, 0, 3);
-}
-
-static GLuint
-bind_new_texture(GLenum kind, GLint filter)
-{
-   GLuint texture;
-
-   glGenTextures(1, &texture);
-   glBindTexture(kind, texture);
-   glTexParameteri(kind, GL_TEXTURE_MIN_FILTER, filter);
-   return texture;
 }
 
 static void
@@ -99,8 +88,14 @@ sample_textures(void)
       {GL_DEPTH_COMPONENT, GL_UNSIGNED_INT},
    };
 
-   use_program(vertex, "uniform sampler2D image;"
-                       "void main() { gl_FragColor = texture2D(image, gl_FragCoord.xy / 8.0); }");
+   /* The work on the uniform is enough for a preamble. */
+   const GLuint program =
+      use_program("attribute vec4 corner; uniform float side;"
+                  "void main() { gl_Position = corner * inversesqrt(pow(side, side - 1.0)); }",
+                  "uniform sampler2D image;"
+                  "void main() { gl_FragColor = texture2D(image, gl_FragCoord.xy / 8.0); }");
+
+   glUniform1f(glGetUniformLocation(program, "side"), 4);
    for (unsigned i = 0; i < sizeof(formats) / sizeof(formats[0]); i++) {
       bind_new_texture(GL_TEXTURE_2D, GL_NEAREST);
       upload(GL_TEXTURE_2D, 0, 8, 6, formats[i][0], formats[i][1]);

@@ -9,18 +9,9 @@
 #include <string.h>
 
 #include "../pbuffer.h"
+#include "../program.h"
 
 static GLint matrix;
-
-static void
-attach(GLuint program, GLenum type, const char *source)
-{
-   const GLuint shader = glCreateShader(type);
-
-   glShaderSource(shader, 1, &source, NULL);
-   glCompileShader(shader);
-   glAttachShader(program, shader);
-}
 
 void
 move_mesh(float pixels)
@@ -33,23 +24,6 @@ move_mesh(float pixels)
    };
 
    glUniformMatrix4fv(matrix, 1, GL_FALSE, from_pixels[0]);
-}
-
-static void
-use_program(void)
-{
-   const GLuint program = glCreateProgram();
-
-   attach(program, GL_VERTEX_SHADER,
-          "attribute vec3 position; uniform mat4 matrix;"
-          "void main() { gl_Position = matrix * vec4(position, 1.0); }");
-   attach(program, GL_FRAGMENT_SHADER,
-          "void main() { gl_FragColor = vec4(1.0, 2.0, 3.0, 4.0) / 15.0; }");
-   glBindAttribLocation(program, 0, "position");
-   glLinkProgram(program);
-   glUseProgram(program);
-   matrix = glGetUniformLocation(program, "matrix");
-   move_mesh(0);
 }
 
 static void
@@ -77,14 +51,20 @@ load_mesh(unsigned triangles)
    glBufferData(GL_ARRAY_BUFFER, count * sizeof(*vertices), vertices, GL_STATIC_DRAW);
    free(vertices);
    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, 0, NULL);
-   glEnableVertexAttribArray(0);
 }
 
 void
 open_mesh(unsigned triangles)
 {
    open_pbuffer(WIDTH, HEIGHT);
-   use_program();
+
+   const GLuint program =
+      use_program("attribute vec3 position; uniform mat4 matrix;"
+                  "void main() { gl_Position = matrix * vec4(position, 1.0); }",
+                  "void main() { gl_FragColor = vec4(1.0, 2.0, 3.0, 4.0) / 15.0; }");
+
+   matrix = glGetUniformLocation(program, "matrix");
+   move_mesh(0);
    load_mesh(triangles);
 }
 

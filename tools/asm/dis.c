@@ -18,21 +18,23 @@ static const char usage[] =
 int
 main(int argc, char **argv)
 {
-   static const struct option options[] = {{"help", no_argument, NULL, 'h'}, {0}};
-
-   tsr_next_option(argc, argv, "h", options, usage);
+   tsr_answer_help(argc, argv, usage);
 
    const char *path = tsr_only_argument(argc, argv, "file");
    size_t size;
    uint64_t *code = read_input(path, &size);
    size_t count = size / sizeof(*code);
 
-   if (size % sizeof(*code))
-      errx(EXIT_FAILURE, "%s: truncated at byte %zu, in instruction %zu", path, size, count);
+   if (size % sizeof(*code)) {
+      errx(EXIT_FAILURE, "%s: not machine code, or truncated at byte %zu, in instruction %zu", path,
+           size, count);
+   }
 
    /* Zeros pad a shader to a whole line. */
    while (count > 0 && code[count - 1] == 0)
       count--;
+   if (!count)
+      errx(EXIT_FAILURE, "%s: there are no instructions", path);
 
    tsr_disassemble(stdout, code, count);
    free(code);

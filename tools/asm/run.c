@@ -195,7 +195,7 @@ main(int argc, char **argv)
       errx(EXIT_FAILURE, "no room for an address space");
    if (run.capture &&
        !(run.writer = tsr_capture_create(run.capture, true, tsr_host_read(gpu, TSR_REG_ID))))
-      return EXIT_FAILURE;
+      err(EXIT_FAILURE, "%s", run.capture);
 
    if (run.writer)
       tsr_capture_frame(run.writer, 0);
@@ -203,11 +203,9 @@ main(int argc, char **argv)
 
    const uint32_t *data = add_buffer(&run, DATA_ADDRESS, NULL, 4 * DATA_WORDS, 0);
 
-   if (run.writer) {
-      tsr_capture_job(run.writer, JOB_ADDRESS, TSR_CMD_RUN_BYTES);
-      if (!tsr_capture_finish(run.writer))
-         return EXIT_FAILURE;
-   }
+   if (run.writer && !(tsr_capture_job(run.writer, JOB_ADDRESS, TSR_CMD_RUN_BYTES) &&
+                       tsr_capture_close(run.writer)))
+      err(EXIT_FAILURE, "%s", run.capture);
 
    tsr_host_set_limits(gpu, 0, run.limit);
    tsr_host_watch(gpu, tsr_progress_poll, NULL);

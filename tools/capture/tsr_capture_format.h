@@ -5,11 +5,11 @@
  *
  * Memory is recorded as the CPU changed it, not as the GPU did, so in a replay
  * each job reads what the replay's own earlier jobs wrote. Each record is
- * compressed and checked by itself, so damage has a position, and a program
- * that crashes leaves everything up to its last job.
+ * compressed and checked by itself, so damage has a position.
  */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <zlib.h>
@@ -17,8 +17,9 @@
 #define TSR_CAPTURE_MAGIC   "TSRCAP\r\n"
 #define TSR_CAPTURE_VERSION 1
 
-/* The most memory that one `data` record holds. */
-#define TSR_CAPTURE_MAX_DATA (1u << 20)
+/* The most memory that one `data` record holds, and the longest payload of any record. */
+#define TSR_CAPTURE_MAX_DATA   (1u << 20)
+#define TSR_CAPTURE_MAX_STORED (2 * TSR_CAPTURE_MAX_DATA)
 
 struct tsr_capture_header {
    char magic[8];
@@ -49,4 +50,16 @@ tsr_capture_crc(const struct tsr_capture_record *record, const void *stored)
    uLong crc = crc32(0, (const Bytef *)record, offsetof(struct tsr_capture_record, crc));
 
    return record->stored ? crc32(crc, stored, record->stored) : crc;
+}
+
+static inline bool
+tsr_ranges_overlap(uint32_t a, uint32_t a_size, uint32_t b, uint32_t b_size)
+{
+   return a - b < b_size || b - a < a_size;
+}
+
+static inline bool
+tsr_range_holds(uint32_t outer, uint32_t outer_size, uint32_t inner, uint32_t inner_size)
+{
+   return inner - outer < outer_size && inner_size <= outer_size - (inner - outer);
 }

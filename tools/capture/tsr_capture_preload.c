@@ -2,7 +2,7 @@
 /*
  * Records a program's jobs as they pass through ioctl(). It uses nothing but the
  * driver's interface, so it works over the kernel and over tessera-sim alike.
- * A job that is recorded is also waited for.
+ * A job is recorded before it runs, in case it ends the program, and is then waited for.
  *
  * TESSERA_CAPTURE_FRAMES lists the frames, each of which ends with an
  * eglSwapBuffers(). TESSERA_CAPTURE_FILE names the capture; with %d in it, each
@@ -45,8 +45,7 @@ static bool frame_started;
 static _Noreturn void
 fail(const char *what)
 {
-   if (what)
-      fprintf(stderr, "tessera-capture: cannot %s: %s\n", what, strerror(errno));
+   fprintf(stderr, "tessera-capture: cannot %s: %s\n", what, strerror(errno));
    _exit(FAILURE);
 }
 
@@ -156,21 +155,21 @@ open_capture(int fd)
    writer = tsr_capture_create(mark ? numbered : path, false, id.value);
    owner = getpid();
    if (!writer)
-      fail(NULL);
+      fail(errno == EEXIST ? "add a second process to the capture" : "create the capture");
 }
 
-__attribute__((destructor)) static void
+static void
 close_capture(void)
 {
-   if (writer && owner == getpid() && !tsr_capture_finish(writer))
-      fail(NULL);
+   if (!tsr_capture_close(writer))
+      fail("write the capture");
    writer = NULL;
 }
 
 static int
 record_and_submit(int fd, struct drm_tessera_submit *submit, struct mapping *mappings)
 {
-   if (!writer)
+   if (!writer || owner != getpid())
       open_capture(fd);
    if (!frame_started)
       tsr_capture_frame(writer, frame);
@@ -180,9 +179,17 @@ record_and_submit(int fd, struct drm_tessera_submit *submit, struct mapping *map
    for (unsigned i = 0; i < submit->bo_count; i++)
       tsr_capture_sync(writer, &mappings[i].buffer);
 
-   if (call(fd, DRM_IOCTL_TESSERA_SUBMIT, submit))
+   if (!tsr_capture_job(writer, submit->commands, submit->size))
+      fail("write the capture");
+
+   if (call(fd, DRM_IOCTL_TESSERA_SUBMIT, submit)) {
+      const int refusal = errno;
+
+      if (!tsr_capture_cancel_job(writer))
+         fail("write the capture");
+      errno = refusal;
       return -1;
-   tsr_capture_job(writer, submit->commands, submit->size);
+   }
 
    for (unsigned i = 0; i < submit->bo_count; i++) {
       if (mappings[i].written) {

@@ -4,9 +4,11 @@
 #include "tsr_capture_writer.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "tsr_capture_format.h"
 #include "tsr_spec.h"
@@ -19,33 +21,58 @@ struct shadow {
 };
 
 struct tsr_capture_writer {
-   FILE *file;
-   bool failed;
+   int fd;
+   off_t end; /* where the file's `end` record is */
+
+   /* The records that it does not have yet. */
+   FILE *pending;
+   char *pending_bytes;
+   size_t pending_size;
+   bool out_of_memory;
+
    struct shadow *shadows;
-   uint8_t packed[2 * TSR_CAPTURE_MAX_DATA];
+   uint8_t packed[TSR_CAPTURE_MAX_STORED];
 };
-
-static void
-check(struct tsr_capture_writer *writer, bool ok)
-{
-   if (!ok && !writer->failed)
-      fprintf(stderr, "tessera-capture: cannot write the capture: %s\n", strerror(errno));
-   writer->failed |= !ok;
-}
-
-static void
-put(struct tsr_capture_writer *writer, const void *bytes, size_t size)
-{
-   if (!writer->failed)
-      check(writer, fwrite(bytes, 1, size, writer->file) == size);
-}
 
 static void
 put_record(struct tsr_capture_writer *writer, struct tsr_capture_record record)
 {
    record.crc = tsr_capture_crc(&record, writer->packed);
-   put(writer, &record, sizeof(record));
-   put(writer, writer->packed, record.stored);
+   fwrite(&record, sizeof(record), 1, writer->pending);
+   fwrite(writer->packed, 1, record.stored, writer->pending);
+}
+
+/* Puts the pending records and a new `end` in place of the old one, in one write. */
+static bool
+commit(struct tsr_capture_writer *writer)
+{
+   put_record(writer, (struct tsr_capture_record){.type = TSR_CAPTURE_END});
+
+   const bool whole =
+      !fflush(writer->pending) && !ferror(writer->pending) && !writer->out_of_memory;
+   const size_t size = writer->pending_size;
+
+   fseek(writer->pending, 0, SEEK_SET);
+   clearerr(writer->pending);
+   writer->out_of_memory = false;
+   errno = ENOMEM;
+   if (!whole)
+      return false;
+
+   /* A short write sets no error. */
+   errno = ENOSPC;
+   if (pwrite(writer->fd, writer->pending_bytes, size, writer->end) != (ssize_t)size)
+      return false;
+
+   writer->end += (off_t)(size - sizeof(struct tsr_capture_record));
+   return true;
+}
+
+/* Ends the file at writer->end, whatever follows that. */
+static bool
+cut_short(struct tsr_capture_writer *writer)
+{
+   return !ftruncate(writer->fd, writer->end) && commit(writer);
 }
 
 struct tsr_capture_writer *
@@ -54,13 +81,25 @@ tsr_capture_create(const char *path, bool replace, uint32_t gpu_id)
    const struct tsr_capture_header header = {TSR_CAPTURE_MAGIC, TSR_CAPTURE_VERSION, gpu_id};
    struct tsr_capture_writer *writer = calloc(1, sizeof(*writer));
 
-   if (!writer || !(writer->file = fopen(path, replace ? "we" : "wxe"))) {
-      fprintf(stderr, "tessera-capture: cannot create %s: %s\n", path, strerror(errno));
+   if (!writer)
+      return NULL;
+
+   writer->pending = open_memstream(&writer->pending_bytes, &writer->pending_size);
+   if (!writer->pending) {
       free(writer);
       return NULL;
    }
-   put(writer, &header, sizeof(header));
-   return writer;
+
+   fwrite(&header, sizeof(header), 1, writer->pending);
+   writer->fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | (replace ? O_TRUNC : O_EXCL), 0666);
+   if (writer->fd >= 0 && commit(writer))
+      return writer;
+
+   const int error = errno;
+
+   tsr_capture_close(writer);
+   errno = error;
+   return NULL;
 }
 
 static void
@@ -73,17 +112,16 @@ drop_shadow(struct shadow **link)
 }
 
 bool
-tsr_capture_finish(struct tsr_capture_writer *writer)
+tsr_capture_close(struct tsr_capture_writer *writer)
 {
-   put_record(writer, (struct tsr_capture_record){.type = TSR_CAPTURE_END});
-   check(writer, !fclose(writer->file));
-
-   const bool ok = !writer->failed;
+   const int fd = writer->fd;
 
    while (writer->shadows)
       drop_shadow(&writer->shadows);
+   fclose(writer->pending);
+   free(writer->pending_bytes);
    free(writer);
-   return ok;
+   return !close(fd);
 }
 
 void
@@ -107,8 +145,7 @@ static struct shadow *
 add_shadow(struct tsr_capture_writer *writer, const struct tsr_capture_buffer *buffer)
 {
    for (struct shadow **link = &writer->shadows; *link;) {
-      if ((*link)->address - buffer->address < buffer->size ||
-          buffer->address - (*link)->address < (*link)->size)
+      if (tsr_ranges_overlap((*link)->address, (*link)->size, buffer->address, buffer->size))
          drop_shadow(link);
       else
          link = &(*link)->next;
@@ -116,7 +153,7 @@ add_shadow(struct tsr_capture_writer *writer, const struct tsr_capture_buffer *b
 
    struct shadow *shadow = calloc(1, sizeof(*shadow) + (buffer->bytes ? buffer->size : 0));
 
-   check(writer, shadow);
+   writer->out_of_memory |= !shadow;
    if (!shadow)
       return NULL;
 
@@ -136,7 +173,7 @@ put_data(struct tsr_capture_writer *writer, uint32_t address, const uint8_t *byt
    uLongf stored = sizeof(writer->packed);
 
    /* The fastest level, since this may run on an emulated or a 75 MHz CPU. */
-   check(writer, compress2(writer->packed, &stored, bytes, size, Z_BEST_SPEED) == Z_OK);
+   writer->out_of_memory |= compress2(writer->packed, &stored, bytes, size, Z_BEST_SPEED) != Z_OK;
    put_record(writer,
               (struct tsr_capture_record){
                  .type = TSR_CAPTURE_DATA, .address = address, .size = size, .stored = stored});
@@ -165,12 +202,26 @@ tsr_capture_sync(struct tsr_capture_writer *writer, const struct tsr_capture_buf
    }
 }
 
-void
+bool
 tsr_capture_job(struct tsr_capture_writer *writer, uint32_t commands, uint32_t size)
 {
    put_record(writer, (struct tsr_capture_record){
                          .type = TSR_CAPTURE_JOB, .address = commands, .size = size});
-   check(writer, !fflush(writer->file));
+   if (commit(writer))
+      return true;
+
+   const int error = errno;
+
+   cut_short(writer);
+   errno = error;
+   return false;
+}
+
+bool
+tsr_capture_cancel_job(struct tsr_capture_writer *writer)
+{
+   writer->end -= sizeof(struct tsr_capture_record);
+   return cut_short(writer);
 }
 
 void

@@ -13,9 +13,7 @@
 
 #include "tsr_host_private.h"
 
-#define RAM_BYTES     (2u << 30)
-#define COMMAND_BYTES TSR_CMD_RUN_BYTES
-#define POLL_NS       100
+#define RAM_BYTES (2u << 30)
 
 static void *
 ram_page(void *data, uint32_t address)
@@ -84,8 +82,11 @@ tsr_host_open(const char *name)
    }
 
    gpu->device = gpu->ops->create(&host);
-   if (!gpu->device)
-      abort();
+   if (!gpu->device) {
+      tsr_host_close(gpu);
+      return NULL;
+   }
+
    tsr_host_write(gpu, TSR_REG_RING_BASE, gpu->ring.bus);
    tsr_host_write(gpu, TSR_REG_IRQ_ENABLE, TSR_IRQ_FENCE_MASK | TSR_IRQ_FAULT_MASK);
    tsr_host_set_limits(gpu, TSR_HOST_STALL_LIMIT, TSR_HOST_JOB_LIMIT);
@@ -143,6 +144,24 @@ tsr_host_watch(struct tsr_host_gpu *gpu, void (*watcher)(void *data), void *data
    gpu->watcher_data = data;
 }
 
+uint64_t
+tsr_host_waited_ns(const struct tsr_host_gpu *gpu)
+{
+   return gpu->waited_ns;
+}
+
+struct tsr_device *
+tsr_host_device(const struct tsr_host_gpu *gpu)
+{
+   return gpu->device;
+}
+
+void *
+tsr_host_export(const struct tsr_host_gpu *gpu, const char *name)
+{
+   return dlsym(gpu->library, name);
+}
+
 int
 tsr_host_ram_fd(const struct tsr_host_gpu *gpu)
 {
@@ -166,104 +185,4 @@ tsr_host_free(struct tsr_host_gpu *gpu, const struct tsr_host_buffer *buffer)
 {
    fallocate(gpu->ram_fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, buffer->bus, buffer->size);
    tsr_host_heap_give(&gpu->heap, buffer->bus, buffer->size);
-}
-
-static void
-wait_for_irq(struct tsr_host_gpu *gpu)
-{
-   for (uint64_t ns = gpu->ops->run(gpu->device, 0); !gpu->irq;
-        ns = gpu->ops->run(gpu->device, ns)) {
-      if (ns == TSR_DEVICE_IDLE) {
-         fprintf(stderr, "tessera: the GPU went idle without ending its job\n");
-         abort();
-      }
-      gpu->waited_ns += ns;
-      if (gpu->watcher)
-         gpu->watcher(gpu->watcher_data);
-   }
-}
-
-static void
-recover(struct tsr_host_gpu *gpu, struct tsr_host_result *result)
-{
-   uint32_t word = tsr_host_read(gpu, TSR_REG_FAULT_STATUS);
-   struct tsr_fault_status status;
-
-   tsr_fault_status_unpack(&word, &status);
-   result->fault = status.cause;
-   result->client = status.client;
-   result->address = tsr_host_read(gpu, TSR_REG_FAULT_ADDRESS);
-   result->command = tsr_host_read(gpu, TSR_REG_FAULT_COMMAND);
-
-   tsr_host_write(gpu, TSR_REG_CONTROL, TSR_CONTROL_RESET_MASK);
-   while (tsr_host_read(gpu, TSR_REG_STATUS) & TSR_STATUS_RESETTING_MASK)
-      gpu->ops->run(gpu->device, POLL_NS);
-   gpu->tail = 0;
-}
-
-static void
-queue_job(struct tsr_host_space *space, uint32_t commands, uint32_t size)
-{
-   struct tsr_host_gpu *gpu = space->gpu;
-   struct tsr_ring_entry entry = {
-      .page_table = space->root.bus / TSR_PAGE_SIZE,
-      .commands = commands,
-      .count = size / COMMAND_BYTES,
-      .fence = ++gpu->fence,
-   };
-
-   tsr_ring_entry_pack((uint8_t *)gpu->ring.bytes + (size_t)gpu->tail * TSR_RING_ENTRY_BYTES,
-                       &entry);
-   gpu->tail = (gpu->tail + 1) % TSR_RING_ENTRIES;
-   tsr_host_write(gpu, TSR_REG_RING_TAIL, gpu->tail);
-}
-
-bool
-tsr_host_run(struct tsr_host_space *space, uint32_t commands, uint32_t size,
-             struct tsr_host_result *result)
-{
-   struct tsr_host_gpu *gpu = space->gpu;
-
-   *result = (struct tsr_host_result){0};
-   for (unsigned i = 0; i < TSR_HOST_COUNTERS; i++)
-      result->counters[i] -= tsr_host_read(gpu, TSR_REG_COUNTERS + 4 * i);
-
-   queue_job(space, commands, size);
-   wait_for_irq(gpu);
-
-   for (unsigned i = 0; i < TSR_HOST_COUNTERS; i++)
-      result->counters[i] += tsr_host_read(gpu, TSR_REG_COUNTERS + 4 * i);
-
-   if (tsr_host_read(gpu, TSR_REG_IRQ_STATUS) & TSR_IRQ_FAULT_MASK)
-      recover(gpu, result);
-   else
-      tsr_host_write(gpu, TSR_REG_IRQ_STATUS, TSR_IRQ_FENCE_MASK);
-
-   /* The line takes a few clocks to fall. */
-   while (gpu->irq)
-      gpu->ops->run(gpu->device, POLL_NS);
-   return result->fault == TSR_FAULT_NONE;
-}
-
-const char *
-tsr_host_counter_name(unsigned counter)
-{
-   return counter < TSR_COUNTER_BEATS ? tsr_counter_name(counter)
-                                      : tsr_client_name(counter - TSR_COUNTER_BEATS);
-}
-
-void
-tsr_host_print_counter_name(FILE *out, unsigned counter)
-{
-   fprintf(out, "%s%s", tsr_host_counter_name(counter),
-           counter < TSR_COUNTER_BEATS ? "" : "_beats");
-}
-
-void
-tsr_host_print_fault(FILE *out, const struct tsr_host_result *result)
-{
-   fprintf(out, "tessera: GPU fault: %s", tsr_fault_text(result->fault));
-   if (result->fault >= TSR_FAULT_UNMAPPED && result->fault <= TSR_FAULT_NO_EXECUTE)
-      fprintf(out, " at 0x%08x by the %s", result->address, tsr_client_text(result->client));
-   fprintf(out, ", in the command at 0x%08x\n", result->command);
 }

@@ -26,6 +26,7 @@
 #define TSR_HOST_STALL_LIMIT (1u << 25)
 #define TSR_HOST_JOB_LIMIT   (1u << 29)
 
+struct tsr_device;
 struct tsr_host_gpu;
 struct tsr_host_space;
 
@@ -55,6 +56,13 @@ void tsr_host_set_limits(struct tsr_host_gpu *gpu, uint32_t stall, uint32_t job)
 
 /* Has a function called often while a job runs. It may read registers. */
 void tsr_host_watch(struct tsr_host_gpu *gpu, void (*watcher)(void *data), void *data);
+
+/* How much of the GPU's time its jobs have taken so far. The model has none. */
+uint64_t tsr_host_waited_ns(const struct tsr_host_gpu *gpu);
+
+/* For the functions that a GPU's library exports beside its device. NULL if it has no such. */
+void *tsr_host_export(const struct tsr_host_gpu *gpu, const char *name);
+struct tsr_device *tsr_host_device(const struct tsr_host_gpu *gpu);
 
 /* A file that holds the RAM, each byte at its bus address. */
 int tsr_host_ram_fd(const struct tsr_host_gpu *gpu);
@@ -89,5 +97,6 @@ const char *tsr_host_counter_name(unsigned counter);
 /* Prints a counter's heading in a table. */
 void tsr_host_print_counter_name(FILE *out, unsigned counter);
 
-/* Prints a line that puts the fault into words. */
+/* These put a fault into words: to end a line that the caller began, or as a line of its own. */
+void tsr_host_describe_fault(FILE *out, const struct tsr_host_result *result);
 void tsr_host_print_fault(FILE *out, const struct tsr_host_result *result);

@@ -3,13 +3,18 @@
 
 #include "place.h"
 
+#include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#include "../replay/tsr_arguments.h"
 
 static const char usage[] =
    "Usage: tessera-place DESIGN SEED\n"
    "\n"
-   "Places a design that nextpnr_hook.py wrote, and prints each group's x, y and slot.\n";
+   "Places a design that nextpnr_hook.py wrote, and prints each group's x, y and slot.\n"
+   "\n"
+   "The exit status is 1 if the design is bad or does not fit, and 2 for a bad command line.\n";
 
 int
 main(int argc, char **argv)
@@ -17,14 +22,14 @@ main(int argc, char **argv)
    static struct design design;
    static struct slots slots;
 
-   if (argc != 3) {
-      fputs(usage, stderr);
-      return 2;
-   }
+   tsr_answer_help(argc, argv, usage);
+   if (argc - optind != 2)
+      errx(TSR_EXIT_INPUT, "give a design and a seed; try --help");
 
-   design_read(&design, argv[1]);
+   const uint64_t seed = tsr_parse_number(argv[optind + 1], UINT64_MAX, "the seed");
 
-   uint64_t seed = strtoull(argv[2], NULL, 0);
+   design_read(&design, argv[optind]);
+
    struct point *points = NEW(struct point, design.group_count);
    float *room = NEW(float, design.group_count);
 

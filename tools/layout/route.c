@@ -3,13 +3,16 @@
 
 #include <err.h>
 
+#include "../replay/tsr_arguments.h"
 #include "negotiate.h"
 
 static const char usage[] =
    "Usage: tessera-route DESIGN WIRES CHIPDB\n"
    "\n"
    "Routes a design that nextpnr_hook.py wrote, given the name of each pin's wire and\n"
-   "nextpnr's database for the device. Prints a line of switches for each net.\n";
+   "nextpnr's database for the device. Prints a line of switches for each net.\n"
+   "\n"
+   "The exit status is 1 if a file is bad or routing fails, and 2 for a bad command line.\n";
 
 static uint32_t *
 read_wires(const struct design *design, const struct chip *chip, const char *path)
@@ -35,15 +38,14 @@ main(int argc, char **argv)
    static struct design design;
    static struct chip chip;
 
-   if (argc != 4) {
-      fputs(usage, stderr);
-      return 2;
-   }
+   tsr_answer_help(argc, argv, usage);
+   if (argc - optind != 3)
+      errx(TSR_EXIT_INPUT, "give a design, its wires and a database; try --help");
 
-   design_read(&design, argv[1]);
-   chip_load(&chip, argv[3]);
+   design_read(&design, argv[optind]);
+   chip_load(&chip, argv[optind + 2]);
 
-   uint32_t *wires = read_wires(&design, &chip, argv[2]);
+   uint32_t *wires = read_wires(&design, &chip, argv[optind + 1]);
    struct tree *trees = NEW(struct tree, design.net_count);
 
    if (!negotiate(&design, &chip, wires, trees))

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
+#include "tsr_arguments.h"
 #include "tsr_decode.h"
-#include "tsr_jobs.h"
 #include "tsr_progress.h"
 
 static const char usage[] =

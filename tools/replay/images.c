@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "tsr_arguments.h"
 #include "tsr_pictures.h"
 #include "tsr_png.h"
 #include "tsr_progress.h"
@@ -74,6 +75,7 @@ main(int argc, char **argv)
    if (!tsr_capture_load(path, &capture))
       return TSR_EXIT_INPUT;
 
+   /* A selection that matches nothing ends the program here, and leaves no folder. */
    tsr_jobs_count(&capture, selection);
    if (mkdir(wanted.data, 0777) && errno != EEXIST)
       err(TSR_EXIT_INPUT, "cannot make %s", (const char *)wanted.data);

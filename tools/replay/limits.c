@@ -5,13 +5,16 @@
 
 #include "../model/census.h"
 #include "tsr_arguments.h"
-#include "tsr_player.h"
+#include "tsr_jobs.h"
+#include "tsr_progress.h"
 
 static const char usage[] =
    "Usage: tessera-limits FILE\n"
    "\n"
    "Runs a capture on the model, and prints the fewest clocks in which each unit could\n"
    "do its part of the work: only unavoidable bytes and NIR's scalar operations count.\n"
+   "\n"
+   "  --progress  show progress even if standard error is not a terminal\n"
    "\n"
    "The exit status is 1 if a job faults, and 2 for bad input.\n";
 
@@ -26,31 +29,31 @@ static const char usage[] =
 int
 main(int argc, char **argv)
 {
-   static const struct option options[] = {{"help", no_argument, NULL, 'h'}, {0}};
+   static const struct option options[] = {
+      {"progress", no_argument, NULL, 'P'},
+      {"help", no_argument, NULL, 'h'},
+      {0},
+   };
    struct tsr_capture capture;
-   struct tsr_player player;
-   double quads = 0;
+   struct tsr_player model;
+   bool progress = false;
 
-   tsr_next_option(argc, argv, "h", options, usage);
+   while (tsr_next_option(argc, argv, "h", options, usage) != -1)
+      progress = true;
    if (!tsr_capture_load(tsr_only_argument(argc, argv, "capture"), &capture))
       return TSR_EXIT_INPUT;
-   tsr_player_open(&player, "model");
+   tsr_progress_start(tsr_jobs_count(&capture, TSR_EVERY_JOB), progress);
+   tsr_player_open(&model, "model");
 
-   struct tsr_census *census =
-      TSR_PLAYER_EXPORT(&player, tsr_model_census)(tsr_player_device(&player));
+   const struct tsr_census *census =
+      TSR_PLAYER_EXPORT(&model, tsr_model_census)(tsr_host_device(model.gpu));
+   struct tsr_jobs jobs = tsr_jobs_of(&capture, &model, TSR_EVERY_JOB);
+   double quads = 0;
 
-   for (size_t i = 0; i < capture.count; i++) {
-      const struct tsr_capture_step *step = &capture.steps[i];
-      struct tsr_host_result result;
-
-      tsr_player_apply(&player, step);
-      if (step->type != TSR_CAPTURE_JOB)
-         continue;
-      if (!tsr_host_run(player.space, step->address, step->size, &result)) {
-         tsr_host_print_fault(stderr, &result);
+   while (tsr_jobs_next(&jobs)) {
+      quads += tsr_jobs_run(&jobs, NULL).counters[TSR_COUNTER_QUADS];
+      if (jobs.faulted)
          return TSR_EXIT_GPU;
-      }
-      quads += result.counters[TSR_COUNTER_QUADS];
    }
 
    const struct tsr_census_totals *total = &census->totals;
@@ -61,7 +64,7 @@ main(int argc, char **argv)
           total->kept * KEPT_CLOCKS + total->culled * CULLED_CLOCKS);
 
    tsr_finish_output();
-   tsr_player_close(&player);
+   tsr_player_close(&model);
    tsr_capture_free(&capture);
    return EXIT_SUCCESS;
 }

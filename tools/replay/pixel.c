@@ -4,6 +4,7 @@
 #include <err.h>
 #include <stdlib.h>
 
+#include "tsr_arguments.h"
 #include "tsr_pixel_trace.h"
 #include "tsr_progress.h"
 

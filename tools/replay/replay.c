@@ -2,11 +2,13 @@
 /* tessera-replay: runs a capture on one GPU, or on two side by side. */
 
 #include <err.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "../rtl/wave/tsr_wave.h"
 #include "replay_options.h"
+#include "tsr_arguments.h"
 #include "tsr_compare.h"
 #include "tsr_png.h"
 #include "tsr_progress.h"
@@ -88,8 +90,8 @@ run_on(struct tsr_player *player, const struct tsr_capture_step *job, unsigned n
    tsr_progress_hide();
 
    if (result->fault) {
-      fprintf(stderr, "%s: ", player->name);
-      tsr_host_print_fault(stderr, result);
+      fprintf(stderr, "%s: %s: ", program_invocation_short_name, player->name);
+      tsr_host_describe_fault(stderr, result);
    }
 }
 
@@ -174,20 +176,6 @@ run_capture(struct replay *replay, const struct tsr_capture *capture)
 }
 
 static void
-start_wave(const struct replay *replay)
-{
-   const struct replay_options *options = &replay->options;
-
-   /* The FST library does not say why it cannot write a file. */
-   FILE *file = fopen(options->wave, "we");
-
-   if (!file || fclose(file))
-      err(TSR_EXIT_INPUT, "cannot write %s", options->wave);
-   TSR_PLAYER_EXPORT(&replay->player, tsr_wave_record)(options->wave, TSR_COUNTER_BUSY,
-                                                       options->cycles[0], options->cycles[1]);
-}
-
-static void
 open_gpus(struct replay *replay)
 {
    const struct replay_options *options = &replay->options;
@@ -207,8 +195,10 @@ open_gpus(struct replay *replay)
       tsr_comparison_start(&replay->comparison, rtl, model);
    if (options->timeline)
       tsr_timeline_open(&replay->timeline, rtl->gpu, options->timeline);
-   if (options->wave)
-      start_wave(replay);
+   if (options->wave) {
+      TSR_PLAYER_EXPORT(rtl, tsr_wave_record)(options->wave, TSR_COUNTER_BUSY, options->cycles[0],
+                                              options->cycles[1]);
+   }
 }
 
 int

@@ -38,9 +38,13 @@ check(const struct replay_options *options, bool has_cycles)
    if (options->cycles[0] > options->cycles[1])
       errx(TSR_EXIT_INPUT, "the range of --cycles runs backwards");
 
-   tsr_check_output(options->png, options->path);
-   tsr_check_output(options->timeline, options->path);
-   tsr_check_output(options->wave, options->path);
+   const char *const outputs[] = {options->png, options->timeline, options->wave};
+
+   for (size_t i = 0; i < sizeof(outputs) / sizeof(outputs[0]); i++) {
+      tsr_check_output(outputs[i], options->path);
+      if (outputs[i])
+         tsr_check_writable(outputs[i]);
+   }
 }
 
 struct replay_options

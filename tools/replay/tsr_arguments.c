@@ -6,10 +6,12 @@
 #include <err.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 int
 tsr_next_option(int argc, char **argv, const char *letters, const struct option *options,
@@ -30,11 +32,23 @@ tsr_next_option(int argc, char **argv, const char *letters, const struct option 
    return option;
 }
 
+void
+tsr_answer_help(int argc, char **argv, const char *usage)
+{
+   static const struct option options[] = {{"help", no_argument, NULL, 'h'}, {0}};
+
+   tsr_next_option(argc, argv, "h", options, usage);
+}
+
 const char *
 tsr_only_argument(int argc, char **argv, const char *what)
 {
-   if (optind != argc - 1)
+   if (optind == argc)
       errx(TSR_EXIT_INPUT, "give one %s; try --help", what);
+   if (optind < argc - 1) {
+      errx(TSR_EXIT_INPUT, "give one %s, not '%s' and '%s'; try --help", what, argv[optind],
+           argv[optind + 1]);
+   }
    return argv[optind];
 }
 
@@ -73,15 +87,6 @@ tsr_parse_pair(const char *text, char separator, uint64_t max, const char *form,
            text);
 }
 
-void
-tsr_parse_selection(int option, const char *text, struct tsr_selection *selection)
-{
-   if (option == 'f')
-      selection->frame = tsr_parse_number(text, UINT32_MAX, "--frame");
-   else if (option == 'j')
-      selection->job = tsr_parse_number(text, UINT32_MAX, "--job");
-}
-
 const char *
 tsr_parse_gpu(const char *text)
 {
@@ -98,6 +103,18 @@ tsr_check_output(const char *output, const char *input)
    if (output && !stat(output, &a) && !stat(input, &b) && a.st_dev == b.st_dev &&
        a.st_ino == b.st_ino)
       errx(TSR_EXIT_INPUT, "%s: the output would overwrite the input", output);
+}
+
+void
+tsr_check_writable(const char *output)
+{
+   char *folder = dirname(strdupa(output));
+   struct stat status;
+
+   if (!stat(output, &status) && S_ISDIR(status.st_mode))
+      errx(TSR_EXIT_INPUT, "cannot write %s: it is a folder", output);
+   if (access(output, W_OK) && (errno != ENOENT || access(folder, W_OK | X_OK)))
+      err(TSR_EXIT_INPUT, "cannot write %s", output);
 }
 
 void

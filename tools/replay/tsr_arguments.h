@@ -8,17 +8,12 @@
 
 #include "tsr_exit.h"
 
-/* Which of a capture's jobs a tool reports on. The earlier ones still run. */
-struct tsr_selection {
-   int64_t frame, job; /* each may be TSR_ANY */
-};
-
-#define TSR_ANY       (-1)
-#define TSR_EVERY_JOB ((struct tsr_selection){TSR_ANY, TSR_ANY})
-
 /* getopt_long(), which also answers -h and --help with `usage`. */
 int tsr_next_option(int argc, char **argv, const char *letters, const struct option *options,
                     const char *usage);
+
+/* For a tool that has no other options. */
+void tsr_answer_help(int argc, char **argv, const char *usage);
 
 /* The one argument after the options, which is `what`. */
 const char *tsr_only_argument(int argc, char **argv, const char *what);
@@ -30,14 +25,14 @@ uint64_t tsr_parse_number(const char *text, uint64_t max, const char *what);
 void tsr_parse_pair(const char *text, char separator, uint64_t max, const char *form,
                     uint64_t pair[2]);
 
-/* Takes the value of --frame or --job, whose options are 'f' and 'j'. Ignores the others. */
-void tsr_parse_selection(int option, const char *text, struct tsr_selection *selection);
-
 /* Checks the value of --gpu. */
 const char *tsr_parse_gpu(const char *text);
 
 /* Refuses an output that is the input under any name. `output` may be NULL. */
 void tsr_check_output(const char *output, const char *input);
+
+/* Refuses an output that could not be written, before a long run and not after it. */
+void tsr_check_writable(const char *output);
 
 /* Flushes standard output, and checks that all of it was written. */
 void tsr_finish_output(void);

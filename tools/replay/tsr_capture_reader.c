@@ -3,13 +3,28 @@
 #include "tsr_capture_reader.h"
 
 #include <err.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "drm/tessera_drm.h"
 #include "tsr_spec.h"
 
-#define MAX_STORED (2 * TSR_CAPTURE_MAX_DATA)
+struct reader {
+   struct tsr_capture *capture;
+
+   /* The steps that made the buffers which no later one has replaced. */
+   size_t *buffers, buffer_count;
+};
+
+static void *
+grow(void *array, size_t count, size_t size)
+{
+   array = reallocarray(array, count + 1, size);
+   if (!array)
+      err(TSR_EXIT_INPUT, NULL);
+   return array;
+}
 
 static bool
 read_header(FILE *file, const char *path)
@@ -37,29 +52,38 @@ read_header(FILE *file, const char *path)
    return false;
 }
 
-/* Whether the range lies in a buffer that no later one has replaced. */
 static bool
-in_buffer(const struct tsr_capture *capture, uint32_t address, uint32_t size)
+in_buffer(const struct reader *reader, uint32_t address, uint32_t size)
 {
-   const struct tsr_capture_step *steps = capture->steps;
-   size_t i = capture->count;
+   for (size_t i = 0; i < reader->buffer_count; i++) {
+      const struct tsr_capture_step *buffer = &reader->capture->steps[reader->buffers[i]];
 
-   while (i && (steps[i - 1].type != TSR_CAPTURE_BUFFER ||
-                !tsr_range_holds(steps[i - 1].address, steps[i - 1].size, address, size)))
-      i--;
-
-   for (size_t j = i; i && j < capture->count; j++) {
-      if (steps[j].type == TSR_CAPTURE_BUFFER &&
-          tsr_ranges_overlap(steps[j].address, steps[j].size, steps[i - 1].address,
-                             steps[i - 1].size))
-         return false;
+      if (tsr_range_holds(buffer->address, buffer->size, address, size))
+         return true;
    }
-   return i;
+   return false;
+}
+
+/* `step` is about to be added to the capture. */
+static void
+add_buffer(struct reader *reader, const struct tsr_capture_step *step)
+{
+   size_t kept = 0;
+
+   for (size_t i = 0; i < reader->buffer_count; i++) {
+      const struct tsr_capture_step *old = &reader->capture->steps[reader->buffers[i]];
+
+      if (!tsr_ranges_overlap(old->address, old->size, step->address, step->size))
+         reader->buffers[kept++] = reader->buffers[i];
+   }
+   reader->buffers = grow(reader->buffers, kept, sizeof(*reader->buffers));
+   reader->buffers[kept] = reader->capture->count;
+   reader->buffer_count = kept + 1;
 }
 
 /* These two return what is wrong, or NULL. */
 static const char *
-check_record(const struct tsr_capture *capture, const struct tsr_capture_record *record)
+check_record(const struct reader *reader, const struct tsr_capture_record *record)
 {
    if ((uint64_t)record->address + record->size > 1ull << 32)
       return "its range is outside the address space";
@@ -76,7 +100,7 @@ check_record(const struct tsr_capture *capture, const struct tsr_capture_record 
       return NULL;
    case TSR_CAPTURE_DATA:
       if (!record->size || record->size > TSR_CAPTURE_MAX_DATA ||
-          !in_buffer(capture, record->address, record->size))
+          !in_buffer(reader, record->address, record->size))
          return "its data is outside every buffer";
       return NULL;
    case TSR_CAPTURE_JOB:
@@ -90,8 +114,9 @@ check_record(const struct tsr_capture *capture, const struct tsr_capture_record 
 }
 
 static const char *
-add_step(struct tsr_capture *capture, const struct tsr_capture_record *record, const void *stored)
+add_step(struct reader *reader, const struct tsr_capture_record *record, const void *stored)
 {
+   struct tsr_capture *capture = reader->capture;
    struct tsr_capture_step step = {record->type, record->address, record->size, record->value,
                                    NULL};
 
@@ -107,21 +132,20 @@ add_step(struct tsr_capture *capture, const struct tsr_capture_record *record, c
    } else if (step.type == TSR_CAPTURE_NOTE &&
               !(step.data = (uint8_t *)strndup(stored, record->stored))) {
       err(TSR_EXIT_INPUT, NULL);
+   } else if (step.type == TSR_CAPTURE_BUFFER) {
+      add_buffer(reader, &step);
    }
 
-   struct tsr_capture_step *steps = reallocarray(capture->steps, capture->count + 1, sizeof(step));
-
-   if (!steps)
-      err(TSR_EXIT_INPUT, NULL);
-   capture->steps = steps;
-   steps[capture->count++] = step;
+   capture->steps = grow(capture->steps, capture->count, sizeof(step));
+   capture->steps[capture->count++] = step;
    return NULL;
 }
 
 static bool
-read_records(FILE *file, const char *path, struct tsr_capture *capture)
+read_records(FILE *file, const char *path, struct reader *reader)
 {
-   static uint8_t stored[MAX_STORED];
+   const struct tsr_capture *capture = reader->capture;
+   static uint8_t stored[TSR_CAPTURE_MAX_STORED];
    struct tsr_capture_record record = {0};
    size_t offset = sizeof(struct tsr_capture_header);
 
@@ -129,16 +153,17 @@ read_records(FILE *file, const char *path, struct tsr_capture *capture)
       size_t size = fread(&record, 1, sizeof(record), file);
       const char *problem = NULL;
 
-      if (size == sizeof(record) && record.stored > MAX_STORED) {
+      if (size == sizeof(record) && record.stored > TSR_CAPTURE_MAX_STORED) {
          problem = "its length is impossible";
       } else if (size < sizeof(record) ||
                  (size += fread(stored, 1, record.stored, file)) < sizeof(record) + record.stored) {
-         warnx("%s: truncated at byte %zu, in record %zu", path, offset + size, capture->count);
+         warnx("%s: %s at byte %zu, in record %zu", path,
+               ferror(file) ? strerror(errno) : "truncated", offset + size, capture->count);
          return false;
       } else if (record.crc != tsr_capture_crc(&record, stored)) {
          problem = "its checksum is wrong";
-      } else if (!(problem = check_record(capture, &record)) && record.type != TSR_CAPTURE_END) {
-         problem = add_step(capture, &record, stored);
+      } else if (!(problem = check_record(reader, &record)) && record.type != TSR_CAPTURE_END) {
+         problem = add_step(reader, &record, stored);
       }
 
       if (problem) {
@@ -165,8 +190,10 @@ tsr_capture_load(const char *path, struct tsr_capture *capture)
       return false;
    }
 
-   const bool ok = read_header(file, path) && read_records(file, path, capture);
+   struct reader reader = {.capture = capture};
+   const bool ok = read_header(file, path) && read_records(file, path, &reader);
 
+   free(reader.buffers);
    fclose(file);
    return ok;
 }

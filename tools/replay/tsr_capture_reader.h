@@ -22,15 +22,3 @@ struct tsr_capture {
 /* On failure, says what is wrong and where, and leaves the steps that came before it. */
 bool tsr_capture_load(const char *path, struct tsr_capture *capture);
 void tsr_capture_free(struct tsr_capture *capture);
-
-static inline bool
-tsr_ranges_overlap(uint32_t a, uint32_t a_size, uint32_t b, uint32_t b_size)
-{
-   return a - b < b_size || b - a < a_size;
-}
-
-static inline bool
-tsr_range_holds(uint32_t outer, uint32_t outer_size, uint32_t inner, uint32_t inner_size)
-{
-   return inner - outer < outer_size && inner_size <= outer_size - (inner - outer);
-}

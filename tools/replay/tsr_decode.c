@@ -12,7 +12,6 @@
 #include <stdlib.h>
 
 #include "tsr_decode_shader.h"
-#include "tsr_jobs.h"
 #include "tsr_progress.h"
 #include "tsr_spec_print.h"
 
@@ -31,9 +30,6 @@ struct listing {
    /* The pass that has been reached. */
    struct tsr_cmd_target target;
    struct tsr_cmd_begin begin;
-
-   /* The dispatches that start the job. They finish uniform tables, so a probe needs them first. */
-   uint32_t preamble, preamble_size;
 
    /* The fragment states of the draw that has been reached. */
    uint32_t states[MAX_STATES];
@@ -114,10 +110,6 @@ decode_primitives(struct listing *listing, const uint8_t *draw)
    if (!heap)
       return;
 
-   if (listing->preamble_size)
-      tsr_host_run(space, listing->preamble, listing->preamble_size, &result);
-   listing->preamble_size = 0;
-
    /* In a heap of zeros each list ends at its first zero. Without images and counts no other memory changes. */
    memset(heap, 0, heap_size);
    target.has_colour = target.has_zs = false;
@@ -157,8 +149,6 @@ decode_command(struct listing *listing, const uint8_t *bytes)
       tsr_decode_check(tsr_cmd_run_unpack(bytes, &run), 4);
       tsr_cmd_run_print(stdout, &run, 4);
       tsr_decode_shader(&listing->decoder, &run.shader, 4);
-      if (run.command == TSR_COMMAND_DISPATCH && !listing->target.command)
-         listing->preamble_size += COMMAND_BYTES;
       if (run.command == TSR_COMMAND_DRAW && listing->target.command && listing->begin.command)
          decode_primitives(listing, bytes);
       break;
@@ -198,15 +188,22 @@ summarise_command(const uint8_t *bytes)
 static void
 decode_job(struct listing *listing, const struct tsr_capture_step *job, bool brief)
 {
+   uint32_t preamble = 0;
+   struct tsr_host_result result;
+
    listing->target.command = listing->begin.command = 0;
-   listing->preamble = job->address;
-   listing->preamble_size = 0;
    for (uint32_t offset = 0; offset < job->size; offset += COMMAND_BYTES) {
       const uint8_t *bytes =
          tsr_decode_fetch(&listing->decoder, job->address + offset, COMMAND_BYTES, 2);
 
       if (!bytes)
          break;
+
+      /* The dispatches that start a job finish the uniform tables of its draws. */
+      if (offset == preamble && bytes[0] == TSR_COMMAND_DISPATCH)
+         preamble += COMMAND_BYTES;
+      else if (offset == preamble && preamble && !brief)
+         tsr_host_run(listing->decoder.player->space, job->address, preamble, &result);
 
       const char *name = tsr_command_name(bytes[0]);
 
@@ -265,7 +262,7 @@ tsr_decode_capture(const struct tsr_capture *capture, struct tsr_player *model,
       printf("job %u: %u commands\n", jobs.number, jobs.job->size / COMMAND_BYTES);
       decode_job(&listing, jobs.job, brief);
       if (!tsr_host_run(model->space, jobs.job->address, jobs.job->size, &result)) {
-         tsr_host_print_fault(stdout, &result);
+         tsr_host_describe_fault(stdout, &result);
          ok = false;
       }
    }

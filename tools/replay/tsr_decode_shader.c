@@ -8,6 +8,7 @@
 #include "tsr_disasm.h"
 #include "tsr_isa.h"
 #include "tsr_spec_print.h"
+#include "tsr_word.h"
 
 #define MAX_INSTRUCTIONS (1u << 16)
 
@@ -34,10 +35,9 @@ tsr_decode_words(const char *prefix, unsigned first, const uint32_t *words, unsi
                  int indent)
 {
    for (unsigned i = 0; i < count; i++) {
-      float value;
-
-      memcpy(&value, &words[i], sizeof(value));
-      printf("%*s%s%-3u 0x%08x  %g\n", indent, "", prefix, first + i, words[i], value);
+      printf("%*s%s%-3u 0x%08x  ", indent, "", prefix, first + i, words[i]);
+      tsr_print_value(words[i]);
+      putchar('\n');
    }
 }
 

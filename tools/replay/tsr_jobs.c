@@ -3,8 +3,19 @@
 #include "tsr_jobs.h"
 
 #include <err.h>
+#include <errno.h>
 
+#include "tsr_arguments.h"
 #include "tsr_progress.h"
+
+void
+tsr_parse_selection(int option, const char *text, struct tsr_selection *selection)
+{
+   if (option == 'f')
+      selection->frame = tsr_parse_number(text, UINT32_MAX, "--frame");
+   else if (option == 'j')
+      selection->job = tsr_parse_number(text, UINT32_MAX, "--job");
+}
 
 static bool
 selects(struct tsr_selection selection, uint32_t frame, unsigned job)
@@ -93,7 +104,7 @@ tsr_jobs_next(struct tsr_jobs *jobs)
    return false;
 }
 
-void
+struct tsr_host_result
 tsr_jobs_run(struct tsr_jobs *jobs, struct tsr_observer *observer)
 {
    struct tsr_host_result result;
@@ -102,15 +113,17 @@ tsr_jobs_run(struct tsr_jobs *jobs, struct tsr_observer *observer)
    if (!tsr_host_run(jobs->player->space, jobs->job->address, jobs->job->size, &result)) {
       tsr_progress_hide();
       fflush(stdout);
-      fprintf(stderr, "job %u, in frame %u: ", jobs->number, jobs->frame);
-      tsr_host_print_fault(stderr, &result);
+      fprintf(stderr, "%s: job %u, in frame %u: ", program_invocation_short_name, jobs->number,
+              jobs->frame);
+      tsr_host_describe_fault(stderr, &result);
       jobs->faulted = true;
    }
    tsr_observe(jobs->player, NULL);
+   return result;
 }
 
 void
 tsr_observe(struct tsr_player *model, struct tsr_observer *observer)
 {
-   TSR_PLAYER_EXPORT(model, tsr_model_observe)(tsr_player_device(model), observer);
+   TSR_PLAYER_EXPORT(model, tsr_model_observe)(tsr_host_device(model->gpu), observer);
 }

@@ -9,6 +9,7 @@
 #include "tsr_disasm.h"
 #include "tsr_isa.h"
 #include "tsr_progress.h"
+#include "tsr_word.h"
 
 #define STATE_UNIT        64
 #define DEPTH_MASK        0xffffffu
@@ -81,13 +82,9 @@ print_instruction(uint64_t bits)
 
    if (!out)
       err(TSR_EXIT_INPUT, NULL);
-   tsr_disassemble(out, &bits, 1);
+   tsr_disassemble_word(out, bits);
    fclose(out);
-
-   /* A jump to the first instruction comes with a label. */
-   const char *line = strchr(text, ' ');
-
-   return printf("%.*s", (int)strcspn(line, "\n"), line);
+   return printf("   %s", text);
 }
 
 /* The results of an instruction, in a column after it. */
@@ -115,15 +112,13 @@ note(struct notes *notes, const char *text)
    fputs(text, stdout);
 }
 
-/* A word that would be a denormal is more likely an integer. */
 static void
 note_word(struct notes *notes, char space, unsigned number, uint32_t word)
 {
    begin_note(notes);
-   if (word >> 23 & 0xff)
-      printf("%c%u = 0x%08x (%g)", space, number, word, tsr_bits_float(word));
-   else
-      printf("%c%u = 0x%08x (%d)", space, number, word, (int32_t)word);
+   printf("%c%u = 0x%08x (", space, number, word);
+   tsr_print_value(word);
+   putchar(')');
 }
 
 static void

@@ -2,11 +2,8 @@
 
 #include "tsr_player.h"
 
-#include <dlfcn.h>
 #include <err.h>
 #include <stdlib.h>
-
-#include "tsr_host_private.h"
 
 void
 tsr_player_open(struct tsr_player *player, const char *name)
@@ -27,17 +24,11 @@ tsr_player_open_like(struct tsr_player *player, const struct tsr_player *like)
 void *
 tsr_player_export(const struct tsr_player *player, const char *name)
 {
-   void *function = dlsym(player->gpu->library, name);
+   void *function = tsr_host_export(player->gpu, name);
 
    if (!function)
-      errx(TSR_EXIT_INPUT, "%s", dlerror());
+      errx(TSR_EXIT_INPUT, "the library of the %s has no %s()", player->name, name);
    return function;
-}
-
-struct tsr_device *
-tsr_player_device(const struct tsr_player *player)
-{
-   return player->gpu->device;
 }
 
 static void

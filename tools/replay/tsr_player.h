@@ -29,7 +29,6 @@ void tsr_player_open_like(struct tsr_player *player, const struct tsr_player *li
 /* A function that the GPU's library exports beside its device. Exits if there is none. */
 #define TSR_PLAYER_EXPORT(player, name) ((typeof(name) *)tsr_player_export(player, #name))
 void *tsr_player_export(const struct tsr_player *player, const char *name);
-struct tsr_device *tsr_player_device(const struct tsr_player *player);
 
 /* Carries out a `buffer` or `data` step, and ignores the others. */
 void tsr_player_apply(struct tsr_player *player, const struct tsr_capture_step *step);

@@ -5,8 +5,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "tsr_host_private.h"
-
 #define CLEAR_LINE "\r\033[K"
 
 /* Seconds. A log keeps every line, so it gets fewer. */
@@ -58,8 +56,8 @@ tsr_progress_poll(void *unused)
    tsr_progress_hide();
    fprintf(stderr, "%u of %u jobs done in %.0f s", progress.job, progress.jobs,
            seconds() - progress.start);
-   if (progress.gpu->waited_ns)
-      fprintf(stderr, "; %.2f ms simulated", progress.gpu->waited_ns * 1e-6);
+   if (tsr_host_waited_ns(progress.gpu))
+      fprintf(stderr, "; %.2f ms simulated", tsr_host_waited_ns(progress.gpu) * 1e-6);
    if (!progress.terminal)
       fputc('\n', stderr);
 

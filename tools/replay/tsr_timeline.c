@@ -8,7 +8,7 @@
 
 #include <err.h>
 
-#include "tsr_capture_reader.h"
+#include "tsr_exit.h"
 
 /* Reading all the counters takes about half of this. */
 #define SAMPLE_CLOCKS 2000
