@@ -16,7 +16,12 @@ build/lib/libtessera-sim.so: $(SIM_OBJECTS) $(HOST_OBJECTS)
 sim-rtl sim-model: sim-%: mesa build/lib/libtessera-sim.so build/lib/libtessera-%.so
 sim-softpipe: mesa
 
-TESTS += build/tests/sim/compare
-build/tests/sim/compare: $(call objects,tests/sim/compare.c tools/sim/tsr_sim_job.c) $(HOST_OBJECTS) \
-		| build/lib/libtessera-model.so
+TESTS += build/tests/sim/compare tests/sim/like-linux
+
+build/tests/sim/compare: $(call objects,tools/sim/tsr_sim_job.c tools/sim/tsr_sim_twin.c) $(HOST_OBJECTS) \
+	| build/lib/libtessera-model.so
+build/tests/sim/core: private LDLIBS += -ldrm
+build/tests/sim/compare build/tests/sim/core: build/%: build/obj/%.o $(call objects,tests/compiler/report.c)
 	$(LINK)
+
+tests/sim/like-linux: | build/tests/sim/core sim-model vm-model

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "../../tools/sim/tsr_sim_job.h"
+#include "../compiler/report.h"
 
 enum buffer {
    COMMANDS,
@@ -79,31 +80,25 @@ run(uint32_t colour, uint32_t depth, unsigned listed)
    return ran;
 }
 
-static bool
+static void
 check(const char *name, bool aborts, uint32_t colour, uint32_t depth, unsigned listed)
 {
    int status;
 
-   fflush(stdout);
    if (!fork())
       _exit(!run(colour, depth, listed));
    wait(&status);
 
-   const bool passed = aborts ? WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT : !status;
-
-   printf("%s %s\n", passed ? "ok" : "not ok", name);
-   return passed;
+   report(aborts ? WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT : !status, name);
 }
 
 int
 main(void)
 {
    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-
-   bool passed = check("the same", false, 0, 0, BUFFERS);
-
-   passed &= check("a bit of colour", true, 1, 0, BUFFERS);
-   passed &= check("a bit of stencil", true, 0, 1u << 31, BUFFERS);
-   passed &= check("a buffer that is not listed", true, 0, 0, DEPTH);
-   return !passed;
+   check("the same", false, 0, 0, BUFFERS);
+   check("a bit of colour", true, 1, 0, BUFFERS);
+   check("a bit of stencil", true, 0, 1u << 31, BUFFERS);
+   check("a buffer that is not listed", true, 0, 0, DEPTH);
+   return test_status();
 }

@@ -27,4 +27,8 @@ struct tsr_sim_device {
 bool tsr_sim_run_job(const struct tsr_sim_device *device, struct tsr_host_space *space,
                      const struct tsr_sim_job *job);
 
+/* Runs it in `space` and on the twin. Aborts if the two differ. */
+void tsr_sim_run_on_both(struct tsr_host_gpu *twin, struct tsr_host_space *space,
+                         const struct tsr_sim_job *job, struct tsr_host_result *result);
+
 void tsr_sim_print_counter_names(FILE *out);

@@ -12,7 +12,6 @@
  * The variables TESSERA_SIM_* hold the options of tools/tessera-sim.
  */
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
 #include <stdarg.h>
@@ -22,9 +21,8 @@
 #include <unistd.h>
 #include <xf86drm.h>
 
+#include "../capture/tsr_preload.h"
 #include "tsr_sim_file.h"
-
-#define PUBLIC __attribute__((visibility("default")))
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic bool started;
@@ -103,7 +101,7 @@ describe_device(drmDevicePtr *device)
    return 0;
 }
 
-PUBLIC int
+TSR_PUBLIC int
 drmGetDevices2(uint32_t flags, drmDevicePtr devices[], int max_devices)
 {
    static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -118,7 +116,7 @@ drmGetDevices2(uint32_t flags, drmDevicePtr devices[], int max_devices)
    return error ? error : 1;
 }
 
-PUBLIC int
+TSR_PUBLIC int
 drmGetDevice2(int fd, uint32_t flags, drmDevicePtr *device)
 {
    (void)flags;
@@ -146,7 +144,7 @@ find_file(int fd)
    return files[file_count - 1];
 }
 
-PUBLIC int
+TSR_PUBLIC int
 ioctl(int fd, unsigned long request, ...)
 {
    va_list args;
@@ -155,11 +153,8 @@ ioctl(int fd, unsigned long request, ...)
    void *arg = va_arg(args, void *);
    va_end(args);
 
-   if (_IOC_TYPE(request) != DRM_IOCTL_BASE || !is_node(fd)) {
-      __typeof__(ioctl) *next = dlsym(RTLD_NEXT, "ioctl");
-
-      return next(fd, request, arg);
-   }
+   if (_IOC_TYPE(request) != DRM_IOCTL_BASE || !is_node(fd))
+      return TSR_NEXT(ioctl)(fd, request, arg);
 
    pthread_mutex_lock(&lock);
    struct tsr_sim_file *file = find_file(fd);
