@@ -29,6 +29,7 @@ ALL += build/lib/libtessera-clock.so build/lib/libtessera-headless.so
 build/lib/libtessera-clock.so build/lib/libtessera-headless.so: \
 		private LDLIBS += $(PRELOAD_LIBS) -lGLESv2
 build/lib/libtessera-headless.so: private LDLIBS += -lpng
+build/lib/libtessera-headless.so: $(call objects,tools/replay/tsr_png.c)
 build/lib/libtessera-clock.so build/lib/libtessera-headless.so: build/lib/libtessera-%.so: \
 		$(call objects,tools/bench/%.c tools/capture/tsr_preload.c)
 	$(LINK_SHARED)
@@ -90,7 +91,7 @@ endif
 
 own_clock_scenes := build-vbo bump-normals conditionals-none function-low loop-flat
 bench-check: bench vm-rtl ## Hold glmark2's own frame times on five light scenes to the benchmark's
-	$(Q)tests/glmark2/own-clock $(foreach name,$(own_clock_scenes),$(name) '$(call scene_title,$(name))')
+	$(Q)python3 tools/bench/check_own_clock.py --mhz $(bench_mhz) --replays $(replays_rtl) $(own_clock_scenes)
 
 ifeq ($(filter $(GPU),rtl model),)
 compare validate:
@@ -111,30 +112,3 @@ tests/glmark2/cycles: | vm-model build/bin/tessera-replay build/lib/libtessera-c
 	build/lib/libtessera-rtl.so
 tests/glmark2/run: | vm-model build/bin/tessera-replay build/lib/libtessera-clock.so \
 	build/lib/libtessera-headless.so
-
-# The peak rates of the units.
-
-.PHONY: rates
-
-TESTS += tests/rates/run tests/rates/growth
-rate_programs := build/tests/rates/units build/tests/rates/triangles
-
-build/obj/tests/rates/%.o: CFLAGS += -ffp-contract=off
-build/obj/tests/rates/tiles.o: CPPFLAGS += -DTSR_CLOCK_MHZ=$(CLOCK_MHZ)
-build/obj/tests/rates/tiles.o: gateware/clock.mhz
-
-build/tests/rates/units: $(call objects,$(addprefix tests/rates/,rig.c shaders.c tiles.c) \
-		mesa/compiler/tsr_isa.c mesa/compiler/tsr_insert_waits.c) $(HOST_OBJECTS)
-	$(LINK)
-
-mesh_programs := build/tests/rates/triangles build/tests/rates/frame
-$(mesh_programs): private LDLIBS += -lEGL -lGLESv2
-$(mesh_programs): build/%: build/obj/%.o build/obj/tests/rates/mesh.o
-	$(LINK)
-
-tests/rates/growth: | build/tests/rates/frame sim-rtl sim-model
-
-tests/rates/run: | $(rate_programs) sim-$(GPU)
-
-rates: tests/rates/run ## Measure each unit's peak rate on the RTL
-	$(Q)GPU=$(GPU) tests/rates/run

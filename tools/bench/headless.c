@@ -7,10 +7,9 @@
  * Frame number TESSERA_SHOT_FRAME is saved as the PNG file TESSERA_SHOT_FILE.
  */
 
-#include <err.h>
 #include <gbm.h>
-#include <png.h>
 #include <stdlib.h>
+#include <string.h>
 #include <xf86drm.h>
 #include <xf86drmMode.h>
 
@@ -18,6 +17,7 @@
 #include <EGL/eglext.h>
 #include <GLES2/gl2.h>
 
+#include "tsr_png.h"
 #include "tsr_preload.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -104,25 +104,18 @@ eglCreateWindowSurface(EGLDisplay display, EGLConfig config, EGLNativeWindowType
    return eglCreatePbufferSurface(display, config, size);
 }
 
+/* A display ignores alpha, and has its top row first. */
 static void
 save_frame(const char *path)
 {
-   static uint8_t pixels[HEIGHT * WIDTH][4];
-   png_image png = {
-      .version = PNG_IMAGE_VERSION,
-      .width = WIDTH,
-      .height = HEIGHT,
-      .format = PNG_FORMAT_RGBA,
-      .flags = PNG_IMAGE_FLAG_FAST,
-   };
+   static uint8_t rgba[HEIGHT][WIDTH][4], rgb[HEIGHT][WIDTH][3];
 
-   glReadPixels(0, 0, WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
-
-   /* A display ignores alpha. */
-   for (unsigned i = 0; i < WIDTH * HEIGHT; i++)
-      pixels[i][3] = UINT8_MAX;
-   if (!png_image_write_to_file(&png, path, false, pixels, -4 * WIDTH, NULL))
-      errx(EXIT_FAILURE, "cannot write %s: %s", path, png.message);
+   glReadPixels(0, 0, WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+   for (unsigned y = 0; y < HEIGHT; y++) {
+      for (unsigned x = 0; x < WIDTH; x++)
+         memcpy(rgb[HEIGHT - 1 - y][x], rgba[y][x], 3);
+   }
+   tsr_png_save(path, WIDTH, HEIGHT, PNG_FORMAT_RGB, rgb);
 }
 
 /* Swapping a pbuffer does nothing, so this does what would end a window's frame. */

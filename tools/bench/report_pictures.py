@@ -2,14 +2,13 @@
 """Compares each scene's frame with softpipe's, and draws the differences."""
 
 import argparse
-import csv
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw
-from scenes import COMPARED_SECOND, TOP, pick_scenes, problem, write_table
+from scenes import COMPARED_SECOND, TOP, pick_scenes, problem, read_table, write_table
 
 TOLERANCE = 4
 REQUIRED_SHARE = 0.99
@@ -63,8 +62,7 @@ def contact_sheet(cells: list[tuple[str, Image.Image]]) -> Image.Image:
 
 
 def load_exceptions() -> dict[str, float]:
-    lines = [line for line in EXCEPTIONS.read_text().splitlines() if not line.startswith("#")]
-    return {row["name"]: float(row["share"]) / 100 for row in csv.DictReader(lines, delimiter="\t")}
+    return {row["name"]: float(row["share"]) / 100 for row in read_table(EXCEPTIONS)}
 
 
 def verdict(result: Comparison, replay: Path) -> str:

@@ -2,6 +2,7 @@
 """The table of scenes, and the frames in which each is measured."""
 
 import csv
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
@@ -61,7 +62,10 @@ def load_scenes() -> dict[str, Scene]:
 
 def pick_scenes(names: list[str]) -> list[Scene]:
     """In the table's order."""
-    return [scene for scene in load_scenes().values() if scene.name in names]
+    scenes = load_scenes()
+    if unknown := set(names) - set(scenes):
+        sys.exit(f"tools/bench/scenes.tsv has no scene {', '.join(sorted(unknown))}")
+    return [scene for scene in scenes.values() if scene.name in names]
 
 
 def problem(replay: Path) -> str:
