@@ -63,10 +63,3 @@ $(checked_libraries): private LDLIBS += \
 .PHONY: sim-rtl-checked
 sim-rtl-checked: mesa build/lib/libtessera-sim.so build/lib/libtessera-rtl-checked.so
 tests/gl/run-rtl: sim-rtl-checked
-
-device_tests := build/tests/device/commands build/tests/device/jobs
-TESTS += $(device_tests)
-build/tests/device/jobs: $(call objects,tests/device/random_job.c) $(ASM_OBJECTS)
-$(device_tests): build/%: build/obj/%.o $(HOST_OBJECTS) \
-		| build/lib/libtessera-rtl-checked.so build/lib/libtessera-model.so
-	$(LINK)

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../compiler/report.h"
+#include "tsr_asm.h"
 #include "tsr_host_gpu.h"
 
 enum {
@@ -45,37 +47,24 @@ static struct machine {
    struct tsr_host_result result;
 } rtl, model;
 
-static bool failed;
-
 static void
-check(bool ok, const char *name)
+put_program(uint8_t *code, const char *text)
 {
-   printf("%s %s\n", ok ? "ok" : "not ok", name);
-   failed |= !ok;
-}
+   const struct tsr_assembly assembly = tsr_assemble_or_exit(text);
 
-static void
-put_end(uint64_t *code)
-{
-   tsr_instr_alu_pack(
-      code, &(struct tsr_instr_alu){.op = TSR_OP_END, .a = TSR_SRC_ZERO, .b = TSR_SRC_ZERO});
+   memcpy(code, assembly.code, assembly.size);
+   free(assembly.code);
 }
 
 /* base[thread] = thread */
 static void
-put_store_id(uint64_t *code, uint32_t base)
+put_store_id(uint8_t *code, uint32_t base)
 {
-   tsr_instr_imm_pack(code++, &(struct tsr_instr_imm){.op = TSR_OP_MOVI, .dst = 1, .imm = base});
-   tsr_instr_alu_pack(code++, &(struct tsr_instr_alu){.op = TSR_OP_MOV,
-                                                      .dist = 1,
-                                                      .a = TSR_SRC_LO,
-                                                      .space = TSR_SPACE_SPECIAL,
-                                                      .index = TSR_SPECIAL_THREAD});
-   tsr_instr_alu_pack(
-      code++, &(struct tsr_instr_alu){
-                 .op = TSR_OP_IMAD, .dist = 1, .dst = 1, .b = TSR_SRC_HI, .c = 1, .index = 4});
-   tsr_instr_mem_pack(code++, &(struct tsr_instr_mem){.op = TSR_OP_STORE, .a = 1});
-   put_end(code);
+   char text[128];
+
+   snprintf(text, sizeof(text),
+            "movi r1, %u\n mov r0, thread\n imad r1, r0, 4, r1\n store [r1], r0\n end 0, 0", base);
+   put_program(code, text);
 }
 
 static void
@@ -88,12 +77,12 @@ open_machine(struct machine *m, const char *name)
    tsr_host_map_new(m->space, HEAP, HEAP_PAGES * TSR_PAGE_SIZE, TSR_HOST_WRITE);
    tsr_host_set_limits(m->gpu, STALL_LIMIT, 0);
 
-   uint64_t *code = tsr_host_map_new(m->space, CODE, TSR_PAGE_SIZE, TSR_HOST_EXECUTE);
+   uint8_t *code = tsr_host_map_new(m->space, CODE, TSR_PAGE_SIZE, TSR_HOST_EXECUTE);
 
-   put_store_id(&code[STORE_ID / 8], OUTPUT);
-   put_store_id(&code[STORE_TO_CODE / 8], CODE);
-   put_end(&code[NOTHING / 8]);
-   tsr_instr_flow_pack(&code[FOREVER / 8], &(struct tsr_instr_flow){.op = TSR_OP_JUMP});
+   put_store_id(code + STORE_ID, OUTPUT);
+   put_store_id(code + STORE_TO_CODE, CODE);
+   put_program(code + NOTHING, "end 0, 0");
+   put_program(code + FOREVER, "again: jump again");
 }
 
 static void
@@ -162,7 +151,7 @@ run(struct job job)
 static void
 check_fault(struct job job, enum tsr_fault fault, const char *name)
 {
-   check(run(job) && rtl.result.fault == fault, name);
+   report(run(job) && rtl.result.fault == fault, name);
 }
 
 static bool
@@ -188,12 +177,12 @@ pass_works(unsigned threads, unsigned record_units)
 static void
 test_good_jobs(void)
 {
-   check(run((struct job){0}) && !rtl.result.fault, "an empty job completes");
-   check(dispatch_works(0) && dispatch_works(1) && dispatch_works(16) && dispatch_works(1001),
-         "a dispatch runs exactly its threads");
-   check(pass_works(40, 2), "a pass clears its target");
-   check(pass_works(100, 8) && rtl.result.counters[TSR_COUNTER_PARTIAL_RENDERS] > 0,
-         "a full heap renders in parts");
+   report(run((struct job){0}) && !rtl.result.fault, "an empty job completes");
+   report(dispatch_works(0) && dispatch_works(1) && dispatch_works(16) && dispatch_works(1001),
+          "a dispatch runs exactly its threads");
+   report(pass_works(40, 2), "a pass clears its target");
+   report(pass_works(100, 8) && rtl.result.counters[TSR_COUNTER_PARTIAL_RENDERS] > 0,
+          "a full heap renders in parts");
 }
 
 /* No warp retires in it. Its 64 tiles all go to the same memory. */
@@ -211,9 +200,9 @@ test_long_clear(void)
                                               .heap_pages = HEAP_PAGES});
    tsr_cmd_end_pack(job.commands[job.count++], &(struct tsr_cmd_end){TSR_COMMAND_END});
 
-   check(run(job) && !rtl.result.fault && rtl.output[2047] == COLOUR &&
-            rtl.result.counters[TSR_COUNTER_BUSY] > 4 * STALL_LIMIT,
-         "a clear may outlast the stall limit");
+   report(run(job) && !rtl.result.fault && rtl.output[2047] == COLOUR &&
+             rtl.result.counters[TSR_COUNTER_BUSY] > 4 * STALL_LIMIT,
+          "a clear may outlast the stall limit");
 }
 
 static void
@@ -239,7 +228,7 @@ test_faults(void)
    tsr_host_set_limits(rtl.gpu, STALL_LIMIT, 0);
    tsr_host_set_limits(model.gpu, STALL_LIMIT, 0);
 
-   check(dispatch_works(500) && pass_works(40, 2), "the GPU works after its resets");
+   report(dispatch_works(500) && pass_works(40, 2), "the GPU works after its resets");
 }
 
 /* Reorders the commands, or flips a bit of one's first word. */
@@ -264,8 +253,8 @@ test_damage(void)
       ok &= run(job);
       faults += rtl.result.fault != TSR_FAULT_NONE;
    }
-   check(ok && faults > jobs / 2 && faults < jobs,
-         "damaged jobs end alike on the RTL and the model");
+   report(ok && faults > jobs / 2 && faults < jobs,
+          "damaged jobs end alike on the RTL and the model");
 }
 
 /* Make exports LANES if it was given one. */
@@ -276,8 +265,8 @@ test_id(void)
    struct tsr_id id;
 
    tsr_id_unpack(&word, &id);
-   check(id.magic == TSR_ID_MAGIC && id.lanes == strtoul(getenv("LANES") ?: "16", NULL, 10),
-         "the ID gives the lanes that were asked for");
+   report(id.magic == TSR_ID_MAGIC && id.lanes == strtoul(getenv("LANES") ?: "16", NULL, 10),
+          "the ID gives the lanes that were asked for");
 }
 
 int
@@ -291,5 +280,5 @@ main(void)
    test_long_clear();
    test_faults();
    test_damage();
-   return failed;
+   return test_status();
 }

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../compiler/report.h"
 #include "random_job.h"
 #include "tsr_host_gpu.h"
 
@@ -27,15 +28,6 @@ static const enum tsr_counter shared_counters[] = {
    TSR_COUNTER_ALU,   TSR_COUNTER_SAMPLES,        TSR_COUNTER_PRIMITIVES,      TSR_COUNTER_QUADS,
    TSR_COUNTER_TILES, TSR_COUNTER_FRAGMENT_WARPS, TSR_COUNTER_PARTIAL_RENDERS,
 };
-
-static bool failed;
-
-static void
-check(bool ok, const char *name)
-{
-   printf("%s %s\n", ok ? "ok" : "not ok", name);
-   failed |= !ok;
-}
 
 static void
 open_machine(struct machine *m, const char *name)
@@ -134,10 +126,10 @@ main(int argc, char **argv)
    }
 
    printf("# %u fragment warps, %u partial renders\n", warps, partial_renders);
-   check(warps > 50 * JOBS && partial_renders > JOBS / 2, "the jobs shade, and fill their heaps");
-   check(faults, "random jobs raise just the faults that were planted");
-   check(fences, "the fence moves only when a job completes");
-   check(memory, "random jobs write what the model writes");
-   check(counters, "random jobs count what the model counts");
-   return failed;
+   report(warps > 50 * JOBS && partial_renders > JOBS / 2, "the jobs shade, and fill their heaps");
+   report(faults, "random jobs raise just the faults that were planted");
+   report(fences, "the fence moves only when a job completes");
+   report(memory, "random jobs write what the model writes");
+   report(counters, "random jobs count what the model counts");
+   return test_status();
 }

@@ -5,24 +5,23 @@
  * minified texture a thirty-second of a pixel changes the colour.
  */
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include <GLES2/gl2.h>
 
+#include "../../tools/capture/tsr_preload.h"
 #include "tsr_regs.h"
 
 void
 glShaderSource(GLuint shader, GLsizei count, const GLchar *const *string, const GLint *length)
 {
-   PFNGLSHADERSOURCEPROC next = (PFNGLSHADERSOURCEPROC)dlsym(RTLD_NEXT, "glShaderSource");
    const char *size = getenv("SNAP_TO");
    char *source, *height;
 
    if (!size || count != 1 || length || !strstr(string[0], "gl_Position")) {
-      next(shader, count, string, length);
+      TSR_NEXT(glShaderSource)(shader, count, string, length);
       return;
    }
 
@@ -38,6 +37,6 @@ glShaderSource(GLuint shader, GLsizei count, const GLchar *const *string, const 
                 string[0], width * half, strtol(height + 1, NULL, 10) * half) < 0)
       abort();
 
-   next(shader, 1, (const GLchar *const *)&source, NULL);
+   TSR_NEXT(glShaderSource)(shader, 1, (const GLchar *const *)&source, NULL);
    free(source);
 }

@@ -8,11 +8,10 @@
  * So that mode reads one pixel too wide until the window has been made.
  */
 
-#include <dlfcn.h>
 #include <gbm.h>
 #include <xf86drmMode.h>
 
-#define NEXT(name) ((__typeof__(name) *)dlsym(RTLD_NEXT, #name))
+#include "../capture/tsr_preload.h"
 
 #define WIDTH  800
 #define HEIGHT 600
@@ -32,7 +31,7 @@ change_width(unsigned from, unsigned to)
 drmModeConnectorPtr
 drmModeGetConnector(int fd, uint32_t id)
 {
-   connector = NEXT(drmModeGetConnector)(fd, id);
+   connector = TSR_NEXT(drmModeGetConnector)(fd, id);
    change_width(WIDTH, WIDTH + 1);
    return connector;
 }
@@ -45,5 +44,5 @@ gbm_surface_create(struct gbm_device *device, uint32_t width, uint32_t height, u
    connector = NULL;
    if (width == WIDTH + 1 && height == HEIGHT)
       width = WIDTH;
-   return NEXT(gbm_surface_create)(device, width, height, format, flags);
+   return TSR_NEXT(gbm_surface_create)(device, width, height, format, flags);
 }
