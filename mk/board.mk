@@ -60,14 +60,12 @@ cpu: python
 
 bringup_includes := -iquote boards/rom -iquote boards/bringup -Itools/capture -Itools/replay
 LINT_CPPFLAGS += $(bringup_includes)
-build/obj/boards/bringup/%.o build/obj/tests/soc/%.o: CPPFLAGS += $(bringup_includes)
-
-MIRROR_OBJECTS := $(HOST_OBJECTS) $(ASM_OBJECTS) $(call objects,boards/bringup/link.c \
-	boards/bringup/mirror.c $(addprefix tools/replay/,tsr_capture_reader.c tsr_player.c tsr_target.c))
+build/obj/boards/bringup/%.o: CPPFLAGS += $(bringup_includes)
 
 ALL += build/bin/tessera-bringup
 build/bin/tessera-bringup: private LDLIBS += -lz
-build/bin/tessera-bringup: $(call objects,$(wildcard boards/bringup/*.c)) $(MIRROR_OBJECTS) \
+build/bin/tessera-bringup: $(HOST_OBJECTS) $(ASM_OBJECTS) $(call objects,$(wildcard boards/bringup/*.c) \
+		$(addprefix tools/replay/,tsr_capture_reader.c tsr_player.c tsr_target.c)) \
 		| build/lib/libtessera-model.so
 	$(LINK)
 
@@ -98,7 +96,7 @@ read_board = read_slang -DSYNTHESIS --ignore-assertions -f build/gen/gateware.f 
 	setattr -set ram_style "block" m:*_tags
 board_sources = build/%/board.v build/%/board_rom.init $(wildcard boards/soc/*.sv boards/cpu/*) scripts/synth
 
-build/%/netlist.json: $(board_sources) $(wildcard gateware/*/*.sv gateware/spec/*.toml) | gen yosys cpu
+build/%/netlist.json: $(board_sources) $(GATEWARE_SOURCES) | gen yosys cpu
 	$(call say,YOSYS)
 	$(Q)SYNTH_DIR=$(@D) SYNTH_READ='$(call read_board,$(@D))' scripts/synth board
 

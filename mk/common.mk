@@ -32,6 +32,9 @@ objects = $(patsubst %,build/obj/%.o,$(basename $1))
 # The bare-metal host, for programs that drive a GPU without Linux.
 HOST_OBJECTS := $(call objects,$(wildcard tools/host/*.c))
 
+# All that a netlist of the GPU is made from.
+GATEWARE_SOURCES := $(wildcard gateware/*/*.sv) build/gen/tsr_spec_pkg.sv build/gen/tsr_sfu_table.h
+
 # What scripts/place-and-route runs, and all that a layout depends on beside its design.
 LAYOUT_SEED ?= 1
 LAYOUT_TOOLS := build/bin/tessera-place build/bin/tessera-route

@@ -4,7 +4,6 @@
 # on the boards' part, or 8 on the slowest 85F.
 
 FIT_DIR ?= build/fit$(VARIANT)
-FIT_SOURCES := $(wildcard gateware/*/*.sv) $(SPEC_OUTPUTS)
 
 # The LUTs, block RAMs and multipliers that the 85F has left beside a Linux SoC.
 fit_budget := 54000 150 124
@@ -26,7 +25,7 @@ endif
 fit: $(fit_reports) | python ## Place and route the GPU; check its area and clocks. LANES=8 is for an LFE5U-85F-6
 	$(Q)python3 tools/layout/check_report.py --budget $(fit_budget) --mhz $(FIT_MHZ) --mhz 75 $^
 
-$(FIT_DIR)/netlist.json: $(FIT_SOURCES) scripts/synth | gen yosys
+$(FIT_DIR)/netlist.json: $(GATEWARE_SOURCES) scripts/synth | gen yosys
 	$(call say,YOSYS)
 	$(Q)SYNTH_DIR=$(@D) scripts/synth tsr_fit -DTSR_LANES=$(LANES)
 

@@ -3,8 +3,6 @@
 # The boards' software: the cross-built packages, the SD card and the SDK. All the
 # boards have the same CPU, so only the device tree differs between their cards.
 
-BOARD ?= ecpix5
-
 CROSS := build/third-party/cross
 CROSS_CC := $(CROSS)/bin/riscv32-linux-musl-cc
 CROSS_PACKAGES := $(patsubst image/packages/%.sh,cross-%,$(wildcard image/packages/*.sh))

@@ -6,7 +6,6 @@
 # becomes build/tests/rtl/X, with the C files beside it, tests/rtl/common, and
 # the files of the model that tests/rtl/X/model.txt names.
 
-VERILATOR_SHARE := /usr/share/verilator/include
 RTL_BENCHES := $(patsubst tests/rtl/%/,%,$(dir $(filter-out tests/rtl/common/%,$(wildcard tests/rtl/*/tb_*.sv))))
 RTL_TESTS := $(addprefix build/tests/rtl/,$(sort $(RTL_BENCHES)))
 
@@ -15,13 +14,18 @@ TESTS += $(RTL_TESTS)
 # The packages in order, then the folders in which to look for modules.
 .PHONY: gateware-list
 gen: gateware-list
-gateware-list: build/gen/spec.stamp
+gateware-list: build/gen/spec.stamp build/gen/tsr_sfu_table.h
 	$(Q)scripts/list-gateware build/gen/gateware.f
 
-LINT_CPPFLAGS += -isystem $(VERILATOR_SHARE)/vltstd
-build/obj/tests/rtl/%.o: CPPFLAGS += -Itools/model -Itests/rtl/common -isystem $(VERILATOR_SHARE)/vltstd
+bench_includes := -Itools/model -Itests/rtl/common -isystem /usr/share/verilator/include/vltstd
+LINT_CPPFLAGS += $(bench_includes)
+build/obj/tests/rtl/%.o: CPPFLAGS += $(bench_includes)
 
 build/tests/rtl/bridge: BENCH_FLAGS := boards/soc/tsr_dram_pkg.sv -y boards/soc
+
+# The display's model takes its CRC from zlib.
+build/lib/libtessera-model.so: LDLIBS += -lz
+build/tests/rtl/display: BENCH_LIBS := -lz
 
 # $(call rtl_bench,FOLDER,SUFFIX). Verilator and the Makefile that it writes know what is out of date.
 define rtl_bench
@@ -32,7 +36,7 @@ build/tests/rtl/$1$2: $(call objects,$(wildcard tests/rtl/$1/*.c) tests/rtl/comm
 		tests/rtl/$1/tb_$1.sv ../../../tests/rtl/common/tb_main.cpp $$(BENCH_LIBS:%=-LDFLAGS %) \
 		-- $$(filter %.o,$$^)
 endef
-$(foreach bench,$(sort $(RTL_BENCHES)),$(eval $(call rtl_bench,$(bench))))
+$(foreach bench,$(sort $(RTL_BENCHES)),$(eval $(call rtl_bench,$(bench),)))
 
 # Only the core depends on the lanes, so its bench runs with both counts, whatever LANES is.
 TESTS += build/tests/rtl/core-8

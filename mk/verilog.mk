@@ -4,7 +4,7 @@
 
 .PHONY: verilog verilog-check
 
-verilog_inputs := $(wildcard gateware/*/*.sv) $(SPEC_OUTPUTS) build/gen/tsr_sfu_table.h scripts/write-verilog
+verilog_inputs := $(GATEWARE_SOURCES) scripts/write-verilog
 
 verilog: build/verilog/tsr_gpu-$(LANES).v ## Write the GPU as one Verilog file with AXI ports; LANES=8 is smaller
 
