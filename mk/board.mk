@@ -8,10 +8,12 @@ BOARD ?= ecpix5
 last_options := $(file <build/gen/soc.options)
 SOC_MHZ ?= $(or $(word 2,$(last_options)),75)
 soc_mode := $(or $(MODE),$(word 6,$(last_options)),800x600)
-PIXEL_KHZ := $(if $(filter 640x480,$(soc_mode)),25175,$(if $(filter 1280x720,$(soc_mode)),74250,40000))
 
 BOARDS := $(patsubst boards/%/board.py,%,$(wildcard boards/*/board.py))
-ifeq ($(filter $(BOARD),$(BOARDS)),)
+
+# Other projects leave a BOARD of their own in the environment, which matters only to these.
+board_goals := $(filter bitstream flash soc-area image test-image,$(MAKECMDGOALS))
+ifneq ($(and $(board_goals),$(filter-out $(BOARDS),$(or $(BOARD),none))),)
 $(error there is no board '$(BOARD)': choose one of $(BOARDS))
 else ifneq ($(and $(VARIANT),$(filter bitstream soc-area soc-sim bench-board,$(MAKECMDGOALS))),)
 $(error the boards have 16 lanes: see docs/integration.md for a SoC with 8)
@@ -20,15 +22,20 @@ endif
 soc_options := --soc-mhz $(SOC_MHZ) --gpu-mhz $(CLOCK_MHZ) --mode $(soc_mode)
 soc_sources := $(wildcard boards/soc/*.py) build/gen/soc.options
 
-build/gen/soc.options: FORCE
-	$(if $(filter $(soc_mode),640x480 800x600 1280x720),,$(error MODE must be 640x480, 800x600 or 1280x720))
-	$(if $(shell [[ '$(SOC_MHZ)' =~ ^[1-9][0-9]*$$ ]] || echo no),$(error SOC_MHZ must be a whole number))
+# Options that make no SoC are not kept.
+build/gen/soc.options: FORCE | python
 	@mkdir -p $(@D)
-	@echo '$(soc_options)' | cmp -s - $@ || echo '$(soc_options)' >$@
+	$(Q)echo '$(soc_options)' | cmp -s - $@ || \
+		{ python3 boards/soc/generate.py check ecpix5 $(soc_options) && echo '$(soc_options)' >$@; }
 
 build/%/board.dts: boards/%/board.py $(soc_sources) | python
 	$(call say,LITEX)
 	$(Q)python3 boards/soc/generate.py software $* $(@D) $(soc_options)
+
+TESTS += $(addprefix tests/soc/,options tools trees)
+tests/soc/options: | build/gen/soc.options
+tests/soc/tools: | build/bin/tessera-bringup
+tests/soc/trees: | $(BOARDS:%=build/%/board.dtb) linux dtschema
 
 # The boot ROM, with LiteX's drivers for the DRAM and the SD card.
 
@@ -51,10 +58,6 @@ build/%.bin: build/%.elf
 
 build/%/board_rom.init: build/%/rom.bin
 	$(Q)od -An -v -tx4 -w4 $< >$@
-
-.PHONY: cpu
-cpu: python
-	$(Q)scripts/build-cpu
 
 # Bring-up.
 

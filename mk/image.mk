@@ -45,6 +45,9 @@ build/cross/gl-tests: build/cross/gl-tests.o
 	$(CROSS_LINK)
 
 # OpenSBI jumps to 4 MiB above itself, and wants the device tree at 34 MiB.
+export FIRMWARE_AT := 0x40000000
+export KERNEL_AT := 0x40400000
+export TREE_AT := 0x42200000
 export FIRMWARE := $(CROSS)/build/opensbi/platform/generic/firmware/fw_jump.bin
 export KERNEL_IMAGE := $(CROSS)/build/linux/arch/riscv/boot/Image
 
@@ -52,8 +55,8 @@ build/%/board.dtb: build/%/board.dts
 	$(Q)dtc -o $@ $<
 
 build/%/boot.bin: build/%/board.dtb cross-opensbi cross-linux
-	$(Q)python3 boards/boot_image.py -o $@ --entry 0x40000000 --dtb 0x42200000 \
-		0x40000000=$(FIRMWARE) 0x40400000=$(KERNEL_IMAGE) 0x42200000=$<
+	$(Q)python3 boards/boot_image.py -o $@ --entry $(FIRMWARE_AT) --dtb $(TREE_AT) \
+		$(FIRMWARE_AT)=$(FIRMWARE) $(KERNEL_AT)=$(KERNEL_IMAGE) $(TREE_AT)=$<
 
 # tessera-vm builds the card again with the same EXTRA.
 export EXTRA

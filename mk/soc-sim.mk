@@ -7,8 +7,7 @@ soc_archive := build/verilated/soc/libVsoc.a
 soc_sim_objects := $(call objects,$(wildcard boards/sim/*.c boards/sim/*.cpp))
 
 verilator_includes := -isystem /usr/share/verilator/include -isystem /usr/share/verilator/include/vltstd
-soc_sim_flags := -Itools/rtl -DSIM_SOC_MHZ=$(SOC_MHZ) -DSIM_GPU_MHZ=$(CLOCK_MHZ) \
-	-DSIM_PIXEL_KHZ=$(PIXEL_KHZ)
+soc_sim_flags := -Itools/rtl -isystem build/ecpix5
 LINT_CPPFLAGS += $(soc_sim_flags)
 
 # LiteX names the ROM's contents by a relative path.
@@ -22,7 +21,7 @@ $(soc_archive): $(soc_sim)/board.v FORCE | gen cpu
 		boards/sim/foreign.vlt boards/soc/tsr_dram_pkg.sv -y boards/soc $(wildcard boards/sim/*.sv) \
 		$< build/third-party/cpu/VexRiscv.v
 
-$(soc_sim_objects): build/gen/soc.options
+$(soc_sim_objects): build/ecpix5/board.dts
 $(soc_sim_objects): private CPPFLAGS += $(soc_sim_flags)
 build/obj/boards/sim/shim.o: $(soc_archive)
 build/obj/boards/sim/shim.o: private CPPFLAGS += -isystem build/verilated/soc $(verilator_includes)
@@ -74,10 +73,3 @@ export SOC_SCENES := build-vbo texture-linear
 soc-sim: $(SOC_SCENES:%=build/bench/captures/%/done)
 soc-sim: ## Run the ECPIX-5's SoC under Verilator: its ROM, the bring-up, and Linux with kmscube
 	$(Q)CAPTURE=$(CAPTURE) TEST_TIMEOUT=7200 tests/run tests/soc/linux tests/soc/boot tests/soc/frame
-
-TESTS += tests/soc/quick
-tests/soc/quick: | $(BOARDS:%=build/%/board.dtb) build/bin/tessera-bringup linux dtschema
-
-.PHONY: dtschema
-dtschema: python
-	$(Q)scripts/install-dtschema

@@ -3,7 +3,7 @@
 # What is built from, or laid over, third-party source. The scripts know what is
 # out of date, so these targets always run them.
 
-.PHONY: setup python yosys linux linux-debug qemu mesa module module-debug
+.PHONY: setup python yosys dtschema cpu linux linux-debug qemu mesa module module-debug
 
 ALL += mesa module qemu
 TESTS += tests/setup/errors tests/setup/fresh
@@ -15,6 +15,12 @@ python:
 
 yosys: python
 	$(Q)scripts/install-yosys
+
+dtschema: python
+	$(Q)scripts/install-dtschema
+
+cpu: python
+	$(Q)scripts/build-cpu
 
 linux:
 	$(Q)scripts/build-linux

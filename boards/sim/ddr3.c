@@ -34,8 +34,8 @@ create_memory(void)
    const int fd = memfd_create("tessera-dram", 0);
    char path[32];
 
-   if (fd < 0 || ftruncate(fd, SIM_DRAM_BYTES) ||
-       (memory = mmap(NULL, SIM_DRAM_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0)) ==
+   if (fd < 0 || ftruncate(fd, MAIN_RAM_SIZE) ||
+       (memory = mmap(NULL, MAIN_RAM_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0)) ==
           MAP_FAILED)
       err(2, "cannot make the DRAM");
    snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
@@ -83,13 +83,13 @@ sim_dram_write(uint32_t offset, uint64_t data, uint8_t mask)
 void
 sim_dram_preload(uint32_t address, const char *path)
 {
-   const uint32_t offset = address - SIM_DRAM_BASE;
+   const uint32_t offset = address - MAIN_RAM_BASE;
    FILE *file = fopen(path, "re");
 
    if (!file)
       err(2, "cannot read %s", path);
-   if (offset >= SIM_DRAM_BYTES ||
-       fread(memory + offset, 1, SIM_DRAM_BYTES - offset, file) == SIM_DRAM_BYTES - offset)
+   if (offset >= MAIN_RAM_SIZE ||
+       fread(memory + offset, 1, MAIN_RAM_SIZE - offset, file) == MAIN_RAM_SIZE - offset)
       errx(2, "%s does not fit in the DRAM at 0x%08x", path, address);
    if (ferror(file))
       err(2, "cannot read %s", path);

@@ -2,6 +2,7 @@
 /* The other side of tsr_engine.sv: clocks the real engine at its own rate. */
 
 #include "engine.h"
+#include "sim.h"
 
 /* For the interrupt to cross to the bus's clock after the engine's last action. */
 #define LINGER_CLOCKS 16
@@ -41,10 +42,10 @@ sim_engine_clock(bool *irq, bool *ready, uint32_t *rdata, bool *ar_valid, bool *
    static struct tsr_engine *engine;
    static unsigned phase, linger;
 
-   _Static_assert(SIM_GPU_MHZ <= SIM_SOC_MHZ, "the engine's edges fall on the bus's");
+   _Static_assert(CONFIG_GPU_MHZ <= SIM_SOC_MHZ, "the engine's edges fall on the bus's");
    if (!engine)
       engine = tsr_engine_create();
-   phase += SIM_GPU_MHZ;
+   phase += CONFIG_GPU_MHZ;
    tsr_engine_clock(engine, &pins, phase >= SIM_SOC_MHZ);
    phase %= SIM_SOC_MHZ;
 

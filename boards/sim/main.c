@@ -146,8 +146,8 @@ simulate(void)
    int status;
 
    for (unsigned phase = 0; sim_clocks < limit; sim_clocks++) {
-      _Static_assert(SIM_PIXEL_KHZ <= 1000 * SIM_SOC_MHZ, "the pixels' edges fall on the bus's");
-      phase += SIM_PIXEL_KHZ;
+      _Static_assert(CONFIG_PIXEL_KHZ <= 1000 * SIM_SOC_MHZ, "the pixels' edges fall on the bus's");
+      phase += CONFIG_PIXEL_KHZ;
       sim_soc_clock(sim_clocks < RESET_CLOCKS, phase >= 1000 * SIM_SOC_MHZ);
       phase %= 1000 * SIM_SOC_MHZ;
 

@@ -6,12 +6,14 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include <generated/mem.h>
+#include <generated/soc.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-#define SIM_DRAM_BASE  0x40000000u
-#define SIM_DRAM_BYTES 0x20000000u
+#define SIM_SOC_MHZ (CONFIG_CLOCK_FREQUENCY / 1000000)
 
 /* The SoC's clocks since the start. */
 extern uint64_t sim_clocks;

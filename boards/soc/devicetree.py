@@ -122,7 +122,7 @@ def device_tree(soc: System) -> str:
 			reg = {sd_reg};
 			reg-names = {sd_names};
 			clocks = <&soc_clock>;
-			max-frequency = <{soc.sys_clk_freq // 4}>;
+			max-frequency = <{soc.constants["SDCARD_CLK_FREQ"]}>;
 			vmmc-supply = <&sd_supply>;
 			interrupts = <{irq["sdcard_irq"]}>;
 		}};

@@ -1,5 +1,8 @@
 # SPDX-License-Identifier: MIT
-"""Writes a board's SoC into a folder, as a device tree and C headers or as Verilog."""
+"""Writes a board's SoC into a folder, as a device tree and C headers or as Verilog.
+
+`check` writes nothing, and fails if the options make no SoC.
+"""
 
 import argparse
 import contextlib
@@ -48,11 +51,11 @@ def write_gateware(soc: System, folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["software", "gateware", "simulation"])
+    parser.add_argument("what", choices=["check", "software", "gateware", "simulation"])
     parser.add_argument("board")
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--soc-mhz", type=float, required=True)
-    parser.add_argument("--gpu-mhz", type=float, required=True)
+    parser.add_argument("folder", type=Path, nargs="?", default=Path())
+    parser.add_argument("--soc-mhz", type=int, required=True)
+    parser.add_argument("--gpu-mhz", type=int, required=True)
     parser.add_argument("--mode", choices=MODES, required=True)
     args = parser.parse_args()
     logging.disable(logging.WARNING)
@@ -69,7 +72,7 @@ def main() -> None:
         write_software(soc, args.folder)
     elif args.what == "gateware":
         write_gateware(soc, args.folder)
-    else:
+    elif args.what == "simulation":
         with contextlib.chdir(args.folder):
             soc.write_verilog("board")
 

@@ -21,6 +21,10 @@ DRAM_BYTES = 512 << 20
 GPU_ORIGIN = 0xF100_0000
 BAUD = 1_000_000
 
+# The SD card's clock is this fraction of ours, and may be 25 MHz.
+CARD_DIVIDER = 4
+MAX_MHZ = 25 * CARD_DIVIDER
+
 
 class System(SoCCore):
     interrupt_map = INTERRUPTS
@@ -39,7 +43,9 @@ class System(SoCCore):
         "it6613": 9,
     }
 
-    def __init__(self, board: Board, soc_mhz: float, gpu_mhz: float, mode: str) -> None:
+    def __init__(self, board: Board, soc_mhz: int, gpu_mhz: int, mode: str) -> None:
+        if not 0 < soc_mhz <= MAX_MHZ:
+            raise ValueError(f"the SoC's clock must be from 1 to {MAX_MHZ} MHz, not {soc_mhz}")
         self.board, self.mode = board, mode
         self.rates = Rates(soc_mhz * 1e6, gpu_mhz * 1e6, MODES[mode])
         super().__init__(
@@ -53,9 +59,14 @@ class System(SoCCore):
             with_uart=False,
         )
         self.add_config("BOARD", board.title)
+        self.add_config("GPU_MHZ", gpu_mhz)
+        self.add_config("PIXEL_KHZ", round(self.rates.pixel / 1000))
         self.add_phys()
         self.add_dram()
         self.add_sdcard()
+
+        # LiteX's driver rounds its divider down, so its own 25 MHz can come out half as much again.
+        self.add_constant("SDCARD_CLK_FREQ", self.sys_clk_freq // CARD_DIVIDER)
         if board.card_apart:
             self.delay_card_data()
         gpu = add_tessera(self, GPU_ORIGIN, mode, get_port=self.get_dram_port, with_source=False)
