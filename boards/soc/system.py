@@ -69,7 +69,16 @@ class System(SoCCore):
         self.add_constant("SDCARD_CLK_FREQ", self.sys_clk_freq // CARD_DIVIDER)
         if board.card_apart:
             self.delay_card_data()
-        gpu = add_tessera(self, GPU_ORIGIN, mode, get_port=self.get_dram_port, with_source=False)
+
+        # Our own reset waits for every PLL.
+        gpu = add_tessera(
+            self,
+            GPU_ORIGIN,
+            mode,
+            get_port=self.get_dram_port,
+            with_source=False,
+            late_clocks=False,
+        )
         self.comb += gpu.video.connect(board.add_video(self))
 
     def add_phys(self) -> None:

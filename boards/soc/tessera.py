@@ -7,6 +7,7 @@ soc.comb += gpu.video.connect(video_phy.sink)
 print(gpu.device_tree_node())
 """
 
+import os
 import subprocess
 from collections.abc import Callable
 from pathlib import Path
@@ -16,7 +17,7 @@ from litex.gen import LiteXModule
 from litex.soc.cores.video import video_data_layout
 from litex.soc.integration.soc import SoCRegion
 from litex.soc.interconnect import stream, wishbone
-from migen import Cat, ClockSignal, If, Instance, Signal
+from migen import Cat, ClockSignal, If, Instance, ResetSignal, Signal
 from migen.genlib.cdc import MultiReg
 from migen.genlib.record import Record
 
@@ -27,9 +28,14 @@ REGISTER_BYTES = 0x1000
 RESET_CLOCKS = 63
 CHECKOUT = Path(__file__).resolve().parents[2]
 
+# The caller may be run by a makefile of its own, which has other meanings for these.
+MAKE_VARIABLES = ("MAKEFLAGS", "KERNEL", "LANES")
+
 
 class Tessera(LiteXModule):
-    def __init__(self, ports: Any, origin: int, mode: str, domain: str, pixel_domain: str) -> None:
+    def __init__(
+        self, ports: Any, origin: int, mode: str, domain: str, pixel_domain: str, late_clocks: bool
+    ) -> None:
         self.origin = origin
         self.interrupt = 0
         self.bus = bus = wishbone.Interface(data_width=32, address_width=32, addressing="word")
@@ -39,7 +45,10 @@ class Tessera(LiteXModule):
         # The GPU's resets must overlap for eight of each clock, and LiteX's may be shorter.
         remaining = Signal(max=RESET_CLOCKS + 1, reset=RESET_CLOCKS)
         bus_reset, reset = Signal(reset=1), Signal()
-        self.sync += [If(remaining, remaining.eq(remaining - 1)), bus_reset.eq(remaining != 0)]
+        count = If(remaining, remaining.eq(remaining - 1))
+        if late_clocks:
+            count = If(self.clocks_run(domain, pixel_domain), count)
+        self.sync += [count, bus_reset.eq(remaining != 0)]
         self.specials += MultiReg(bus_reset, reset, domain)
 
         self.comb += video.valid.eq(1)
@@ -78,6 +87,13 @@ class Tessera(LiteXModule):
             o_video_rgb_o=Cat(video.b, video.g, video.r),
         )
 
+    def clocks_run(self, *domains: str) -> Any:
+        """A PLL holds its domain in reset until it locks, which takes far longer than our reset."""
+        stopped = Signal(len(domains))
+        resets = Cat(ResetSignal(name, allow_reset_less=True) for name in domains)
+        self.specials += MultiReg(resets, stopped)
+        return stopped == 0
+
     def device_tree_node(self) -> str:
         """For a bus with one cell each for addresses, sizes and interrupts. Its label is `gpu`."""
         return (
@@ -93,7 +109,8 @@ class Tessera(LiteXModule):
 def make_verilog(lanes: int) -> Path:
     """LiteX's Yosys script cannot read the gateware's SystemVerilog, so it gets plain Verilog."""
     target = f"build/verilog/tsr_litex_gpu-{lanes}.v"
-    subprocess.run(["make", "-s", "-C", CHECKOUT, target], check=True)
+    environment = {name: value for name, value in os.environ.items() if name not in MAKE_VARIABLES}
+    subprocess.run(["make", "-s", "-C", CHECKOUT, target], check=True, env=environment)
     return CHECKOUT / target
 
 
@@ -101,7 +118,7 @@ def check_soc(soc: Any) -> None:
     if not hasattr(soc, "sdram") or "main_ram" not in soc.bus.regions:
         raise ValueError("the GPU needs LiteDRAM: call add_sdram first")
     controller = soc.sdram.controller
-    if controller.interface.data_width != 128 or controller.settings.timing.tCCD < 2:
+    if controller.interface.data_width != 128 or (controller.settings.timing.tCCD or 1) < 2:
         raise ValueError("the GPU needs 16-bit DDR3 at half rate: 128 bits every second clock")
     if hasattr(soc, "l2_cache"):
         raise ValueError("the GPU would bypass the L2 cache: give add_sdram l2_cache_size=0")
@@ -119,12 +136,15 @@ def add_tessera(
     pixel_domain: str = "pix",
     get_port: Callable[[], Any] | None = None,
     with_source: bool = True,
+    late_clocks: bool = True,
 ) -> Tessera:
     """Gives the GPU its registers at `origin`, an interrupt and two ports of the SoC's LiteDRAM.
 
-    The SoC provides both clock domains; the pixels' runs at MODES[mode]. The ports must
-    mask bytes. They come from `get_port`, or else from the crossbar. Without `with_source`,
-    the caller reads the SystemVerilog itself, and so chooses the lanes.
+    The SoC provides both clock domains; the pixels' runs at MODES[mode]. With `late_clocks`,
+    the GPU stays in reset until both have left theirs. Without, they must run before `sys` does.
+
+    The ports must mask bytes. They come from `get_port`, or else from the crossbar. Without
+    `with_source`, the caller reads the SystemVerilog itself, and so chooses the lanes.
     """
     if mode not in MODES:
         raise ValueError(f"there is no mode '{mode}': choose {', '.join(MODES)}")
@@ -135,11 +155,12 @@ def add_tessera(
     if soc.bus.regions["main_ram"].origin % (16 << ports[0].address_width):
         raise ValueError("the GPU needs DRAM that is aligned to its size")
 
-    gpu = Tessera(ports, origin, mode, domain, pixel_domain)
+    gpu = Tessera(ports, origin, mode, domain, pixel_domain, late_clocks)
     soc.add_module(name="gpu", module=gpu)
     soc.bus.add_slave("gpu", gpu.bus, SoCRegion(origin=origin, size=REGISTER_BYTES, cached=False))
     soc.irq.add("gpu", use_loc_if_exists=True)
     gpu.interrupt = soc.irq.locs["gpu"]
     if with_source:
-        soc.platform.add_source(str(make_verilog(lanes)))
+        # LiteX's scripts do not quote a path, and ours may have a space in it.
+        soc.platform.add_source(str(make_verilog(lanes)), copy=True)
     return gpu

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from litex.soc.cores.clock import ECP5PLL
+from litex.soc.integration.builder import Builder
 from litex.soc.integration.export import get_csr_csv
 from migen import ClockDomain, ClockSignal
 
@@ -72,7 +73,9 @@ def main() -> None:
     except ValueError as error:
         parser.exit(2, f"{error}\n")
 
-    soc.build(build_dir=str(args.folder), build_name="soc", run=False)
+    builder = Builder(soc, str(args.folder), gateware_dir=str(args.folder), compile_software=False)
+    builder._generate_includes = lambda with_bios: None  # they need a C library, which we lack
+    builder.build(build_name="soc", run=False)
     (args.folder / "soc.dts").write_text(TREE.format(node=gpu.device_tree_node()))
     (args.folder / "soc.csv").write_text(get_csr_csv({}, soc.constants, soc.bus.regions))
 
