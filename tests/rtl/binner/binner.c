@@ -10,19 +10,11 @@
 #include <string.h>
 
 #include "tb.h"
+#include "token.h"
 
 #define RANDOM_PASSES 120
 #define MAX_WARPS     256
 #define MAX_ITEMS     (1 << 20)
-
-enum kind {
-   QUAD,
-   BEGIN,
-   END,
-   EMPTY,
-   FLUSH,
-   DONE
-}; /* as token_e */
 
 /* The first passes measure rates, with calm ports. */
 enum scene {
@@ -198,7 +190,7 @@ binner_thread(unsigned warp, unsigned thread, unsigned *a, unsigned *b)
 }
 
 static void
-add_item(enum kind kind, uint32_t entry)
+add_item(enum token_kind kind, uint32_t entry)
 {
    if (run.item_count < MAX_ITEMS && !tb_model_mem.fault)
       run.items[run.item_count++] = (uint64_t)kind << 32 | entry;
@@ -221,13 +213,13 @@ add_list(struct tsr_model_list list)
 {
    uint32_t entries[TSR_LIST_CHUNK_ENTRIES];
 
-   add_item(BEGIN, 0);
+   add_item(TOKEN_BEGIN, 0);
    for (unsigned count; (count = tsr_model_binner_read(run.binner, &list, entries));) {
       total.links += count == TSR_LIST_CHUNK_ENTRIES;
       for (unsigned i = 0; i < count; i++)
-         add_item(QUAD, entries[i]);
+         add_item(TOKEN_QUAD, entries[i]);
    }
-   add_item(END, 0);
+   add_item(TOKEN_END, 0);
 }
 
 /* The gateware has written its lists, and is about to read them. */
@@ -251,23 +243,23 @@ binner_lists_written(unsigned primitives)
       struct tsr_model_list list = tsr_model_binner_list(run.binner, tile % across, tile / across);
 
       if (list.next == list.tail)
-         add_item(EMPTY, 0);
+         add_item(TOKEN_EMPTY, 0);
       else
          add_list(list);
    }
-   add_item(DONE, 0);
+   add_item(TOKEN_DONE, 0);
 }
 
 void
 binner_item(unsigned kind, unsigned entry)
 {
-   uint64_t item = (uint64_t)kind << 32 | (kind == QUAD ? entry : 0);
+   uint64_t item = (uint64_t)kind << 32 | (kind == TOKEN_QUAD ? entry : 0);
 
    /* The gateware may pass on the entries that come before a bad link in its chunk. */
    if (run.items_seen < run.item_count)
       expect(item == run.items[run.items_seen++], "an item differs");
    else
-      expect(tb_model_mem.fault && kind == QUAD, "an item too many");
+      expect(tb_model_mem.fault && kind == TOKEN_QUAD, "an item too many");
 }
 
 void

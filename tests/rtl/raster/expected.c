@@ -26,7 +26,7 @@ expected_record(const struct item *item, unsigned *size)
 }
 
 static void
-add_item(enum kind kind, uint32_t entry)
+add_item(enum token_kind kind, uint32_t entry)
 {
    struct item *item = &expected.items[expected.item_count++];
    unsigned size = 0;
@@ -49,9 +49,9 @@ add_token(struct token token)
 }
 
 static void
-add_marker(enum kind kind, unsigned tile_x, unsigned tile_y)
+add_marker(enum token_kind kind, unsigned tile_x, unsigned tile_y)
 {
-   while (expected.items[cursor].kind == QUAD)
+   while (expected.items[cursor].kind == TOKEN_QUAD)
       cursor++;
    add_token((struct token){
       .kind = kind, .x = tile_x * TSR_TILE_WIDTH / 2, .y = tile_y * TSR_TILE_HEIGHT / 2});
@@ -77,27 +77,27 @@ void
 tsr_model_tile_empty(struct tsr_model_tile *tile, unsigned tile_x, unsigned tile_y)
 {
    (void)tile;
-   add_marker(EMPTY, tile_x, tile_y);
+   add_marker(TOKEN_EMPTY, tile_x, tile_y);
 }
 
 void
 tsr_model_tile_begin(struct tsr_model_tile *tile, unsigned tile_x, unsigned tile_y)
 {
    (void)tile;
-   add_marker(BEGIN, tile_x, tile_y);
+   add_marker(TOKEN_BEGIN, tile_x, tile_y);
 }
 
 void
 tsr_model_tile_quad(struct tsr_model_tile *tile, const struct tsr_model_quad *quad)
 {
    struct token token = {
-      .kind = QUAD, .x = quad->x, .y = quad->y, .mask = quad->mask, .back = quad->back};
+      .kind = TOKEN_QUAD, .x = quad->x, .y = quad->y, .mask = quad->mask, .back = quad->back};
 
    /* Records are random enough to be known by their coefficients. */
    for (unsigned size;; cursor++) {
       const uint8_t *record = expected_record(&expected.items[cursor], &size);
 
-      assert(expected.items[cursor].kind == QUAD);
+      assert(expected.items[cursor].kind == TOKEN_QUAD);
       if (!memcmp(record + 8, quad->coefs + 2, size - 8))
          break;
    }
@@ -120,16 +120,16 @@ tsr_model_tile_end(struct tsr_model_tile *tile)
    const struct token *begin = &expected.tokens[expected.token_count - 1];
 
    (void)tile;
-   while (begin->kind != BEGIN)
+   while (begin->kind != TOKEN_BEGIN)
       begin--;
-   add_marker(END, begin->x * 2 / TSR_TILE_WIDTH, begin->y * 2 / TSR_TILE_HEIGHT);
+   add_marker(TOKEN_END, begin->x * 2 / TSR_TILE_WIDTH, begin->y * 2 / TSR_TILE_HEIGHT);
 }
 
 void
 tsr_model_tile_done(struct tsr_model_tile *tile)
 {
    (void)tile;
-   add_marker(DONE, 0, 0);
+   add_marker(TOKEN_DONE, 0, 0);
 }
 
 void
@@ -144,17 +144,17 @@ expected_make(const struct tsr_model_pass *pass, const struct tsr_model_binner *
       struct tsr_model_list list = tsr_model_binner_list(binner, tile % across, tile / across);
 
       if (list.next == list.tail) {
-         add_item(EMPTY, 0);
+         add_item(TOKEN_EMPTY, 0);
          continue;
       }
-      add_item(BEGIN, 0);
+      add_item(TOKEN_BEGIN, 0);
       for (unsigned count; (count = tsr_model_binner_read(binner, &list, entries));) {
          for (unsigned i = 0; i < count; i++)
-            add_item(QUAD, entries[i]);
+            add_item(TOKEN_QUAD, entries[i]);
       }
-      add_item(END, 0);
+      add_item(TOKEN_END, 0);
    }
-   add_item(DONE, 0);
+   add_item(TOKEN_DONE, 0);
 
    tsr_model_render_tiles(&core, pass, binner);
    expected.fault = tb_model_mem.fault;

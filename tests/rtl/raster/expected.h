@@ -3,24 +3,16 @@
 #pragma once
 
 #include "binner.h"
-
-enum kind {
-   QUAD,
-   BEGIN,
-   END,
-   EMPTY,
-   FLUSH,
-   DONE
-}; /* as token_e */
+#include "token.h"
 
 struct item {
-   enum kind kind;
+   enum token_kind kind;
    uint32_t entry;
    unsigned position; /* in the coefficient ring, in beats, without wrapping */
 };
 
 struct token {
-   enum kind kind;
+   enum token_kind kind;
    unsigned item, x, y, mask;
    bool back, seen;
    uint32_t z[4];

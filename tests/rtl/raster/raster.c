@@ -76,8 +76,8 @@ raster_item(unsigned index, unsigned *kind, unsigned *entry)
       return false;
 
    *kind = expected.items[index].kind;
-   *entry = *kind == QUAD ? expected.items[index].entry : tb_random();
-   run.records += *kind == QUAD;
+   *entry = *kind == TOKEN_QUAD ? expected.items[index].entry : tb_random();
+   run.records += *kind == TOKEN_QUAD;
    return true;
 }
 
@@ -115,13 +115,14 @@ check_inputs(const struct held *held)
 
 /* A record's quads may come in any order, except that two in one place keep theirs. */
 static struct token *
-match(enum kind kind, unsigned x, unsigned y)
+match(enum token_kind kind, unsigned x, unsigned y)
 {
    struct token *next = &expected.tokens[run.next_token];
    const struct token *end = &expected.tokens[expected.token_count];
 
    for (struct token *token = next; token < end && token->item == next->item; token++) {
-      if (token->seen || token->kind != kind || (kind != DONE && (token->x != x || token->y != y)))
+      if (token->seen || token->kind != kind ||
+          (kind != TOKEN_DONE && (token->x != x || token->y != y)))
          continue;
 
       token->seen = true;
@@ -141,9 +142,9 @@ launch(void)
 }
 
 static void
-hold(enum kind kind, const struct token *token, unsigned coef, unsigned ctx)
+hold(enum token_kind kind, const struct token *token, unsigned coef, unsigned ctx)
 {
-   bool shaded = kind == QUAD && tb_below(100) >= run.killed_percent;
+   bool shaded = kind == TOKEN_QUAD && tb_below(100) >= run.killed_percent;
    struct held *held = &run.held[run.newest % HELD];
 
    if (shaded && ctx != run.waiting_ctx)
@@ -156,7 +157,7 @@ hold(enum kind kind, const struct token *token, unsigned coef, unsigned ctx)
       run.waiting_ctx = ctx;
       run.waiting_quads++;
    }
-   if (kind != QUAD || run.waiting_quads % 4 == 0 || run.newest - run.launched > HELD / 2)
+   if (kind != TOKEN_QUAD || run.waiting_quads % 4 == 0 || run.newest - run.launched > HELD / 2)
       launch();
 }
 
@@ -164,21 +165,21 @@ void
 raster_token(unsigned kind, unsigned coef, unsigned x, unsigned y, unsigned ctx, bool back,
              unsigned mask, const unsigned z[4])
 {
-   const struct token *token = kind == FLUSH ? NULL : match(kind, x, y);
+   const struct token *token = kind == TOKEN_FLUSH ? NULL : match(kind, x, y);
 
    expect((coef - run.coef) % (2 * RING_BEATS) <= RING_BEATS, "coef ran backwards");
    run.coef = coef;
-   run.quads += kind == QUAD;
-   run.flushes += kind == FLUSH;
+   run.quads += kind == TOKEN_QUAD;
+   run.flushes += kind == TOKEN_FLUSH;
 
-   expect(token || kind == FLUSH, "the model has no such token");
+   expect(token || kind == TOKEN_FLUSH, "the model has no such token");
    if (token)
       expect(coef == expected.items[token->item].position % (2 * RING_BEATS), "coef differs");
-   if (token && kind == QUAD) {
+   if (token && kind == TOKEN_QUAD) {
       expect(mask == token->mask && back == token->back, "coverage differs");
       expect(!memcmp(z, token->z, sizeof(token->z)), "depth differs");
    }
-   if (token || kind == FLUSH)
+   if (token || kind == TOKEN_FLUSH)
       hold(kind, token, coef, ctx);
 }
 
@@ -253,7 +254,7 @@ has_bad_entry(void)
 {
    for (unsigned i = 0, size; i < expected.item_count; i++) {
       expected_record(&expected.items[i], &size);
-      if (expected.items[i].kind == QUAD && size < TSR_RECORD_BYTES)
+      if (expected.items[i].kind == TOKEN_QUAD && size < TSR_RECORD_BYTES)
          return true;
    }
    return false;

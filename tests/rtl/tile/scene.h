@@ -3,19 +3,10 @@
 #pragma once
 
 #include "tile.h"
+#include "token.h"
 
 #define MAX_DRAWS 16
 #define REGIONS   5
-
-/* As the gateware's token_e. */
-enum token_kind {
-   TOKEN_QUAD,
-   TOKEN_BEGIN,
-   TOKEN_END,
-   TOKEN_EMPTY,
-   TOKEN_FLUSH,
-   TOKEN_DONE,
-};
 
 struct token {
    enum token_kind kind;
