@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 //
 // The generated Verilog's tsr_gpu, behind the pins of tools/rtl/tsr_engine_pins.sv.
-// Its display is left off.
+// Its display is left off, and its reset is cut to the least that docs/integration.md allows.
 
 module tsr_verilog_pins (
     input  logic clk_i,
@@ -24,10 +24,16 @@ module tsr_verilog_pins (
     output logic [63:0] wdata_o,
     input  logic [63:0] rdata_i
 );
-  logic written, read;
+  localparam int ResetClocks = 8;
+
+  int clocks_q = 0;
+  logic written, read, rst;
   logic [11:0] reg_addr;
   logic [7:0] arlen, awlen;
 
+  always_ff @(posedge bus_clk_i) if (rst) clocks_q <= clocks_q + 1;
+
+  assign rst         = rst_i && clocks_q < ResetClocks;
   assign active_o    = 1'b1;
   assign reg_ready_o = written || read;
   assign reg_addr    = {1'b0, reg_addr_i, 2'b0};
@@ -35,7 +41,7 @@ module tsr_verilog_pins (
   assign awlen_o     = awlen[4:0];
 
   tsr_gpu u_gpu (
-      .clk_i, .rst_i, .bus_clk_i, .bus_rst_i(rst_i), .pix_clk_i(bus_clk_i),
+      .clk_i, .rst_i(rst), .bus_clk_i, .bus_rst_i(rst), .pix_clk_i(bus_clk_i),
       .pix_clocks_i(3'b010), .pix_clock_select_o(), .irq_o,
 
       .reg_awvalid_i(reg_valid_i && reg_write_i), .reg_awready_o(), .reg_awaddr_i(reg_addr),

@@ -9,10 +9,13 @@
 
 #define MAX_BURSTS 16
 
+/* The least that docs/integration.md allows. */
+#define RESET_CLOCKS 8
+
 struct bench bench;
 
 static ucontext_t simulator, cases;
-static bool started, finished, reset, skip;
+static bool started, finished, reset, skip, answered;
 static unsigned clocks_wanted;
 static uint32_t read_data;
 
@@ -46,7 +49,7 @@ void
 bench_reset(void)
 {
    reset = true;
-   bench_clocks(40);
+   bench_clocks(RESET_CLOCKS);
    reset = false;
 }
 
@@ -65,7 +68,9 @@ access_register(bool write, uint32_t offset, uint32_t value)
    access.write = write;
    access.offset = offset;
    access.data = value;
-   bench_clocks(1);
+   do {
+      bench_clocks(1);
+   } while (!answered);
    access.valid = false;
 }
 
@@ -157,15 +162,18 @@ give_beat(unsigned long long *data, svBit *last, svBit *error)
 
 /* Sees the outputs before an edge, and chooses the inputs for it. False ends the simulation. */
 svBit
-display_bench_edge(svBit irq, svBit ar_valid, svBit de, svBit hsync, svBit vsync, unsigned rdata,
-                   unsigned ar_addr, unsigned ar_len, unsigned rgb, svBit *bus_edge,
-                   svBit *pixel_edge, svBit *rst, svBit *skip_frame, svBit *reg_valid,
-                   svBit *reg_write, svBit *ar_ready, svBit *r_valid, svBit *r_last, svBit *r_error,
-                   unsigned *reg_offset, unsigned *wdata, unsigned long long *r_data)
+display_bench_edge(svBit can_skip, svBit reg_ready, svBit irq, svBit ar_valid, svBit de,
+                   svBit hsync, svBit vsync, unsigned rdata, unsigned ar_addr, unsigned ar_len,
+                   unsigned rgb, svBit *bus_edge, svBit *pixel_edge, svBit *rst, svBit *skip_frame,
+                   svBit *reg_valid, svBit *reg_write, svBit *ar_ready, svBit *r_valid,
+                   svBit *r_last, svBit *r_error, unsigned *reg_offset, unsigned *wdata,
+                   unsigned long long *r_data)
 {
    static unsigned bus_phase, pixel_phase;
 
+   bench.can_skip = can_skip;
    bench.irq = irq;
+   answered = reg_ready;
    read_data = rdata;
    if (!clocks_wanted)
       resume_cases();

@@ -17,6 +17,7 @@ struct bench {
    unsigned max_latency, beat_percent;
    bool memory_stalled;
 
+   bool can_skip; /* the whole GPU has no pin for it */
    bool irq;
    uint64_t bus_clocks, beats;
 

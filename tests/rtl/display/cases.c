@@ -200,10 +200,8 @@ pixels_agreeing(const uint32_t *with, unsigned from)
 }
 
 static bool
-same_frame(void)
+same_results(void)
 {
-   run_frame();
-
    unsigned good = pixels_agreeing(expected, 0);
    bool same = good == mode.h.visible * mode.v.visible && good == bench.pixel_count;
 
@@ -216,15 +214,21 @@ same_frame(void)
 }
 
 static bool
+same_frame(void)
+{
+   run_frame();
+   return same_results();
+}
+
+/* The beam stops at this frame's end, so the monitor does too. */
+static bool
 last_frame(void)
 {
    write_both(TSR_REG_DISPLAY_CONTROL, 0);
    write_both(TSR_REG_DISPLAY_COMMIT, AT_VBLANK);
-
-   bool same = same_frame();
-
+   run_frame();
    bench.watch = NULL;
-   return same;
+   return same_results();
 }
 
 static struct axis
@@ -428,7 +432,8 @@ bench_main(void)
    test_faults();
    test_underruns();
    test_async_flips();
-   test_skipping();
+   if (bench.can_skip)
+      test_skipping();
    test_full_size(&svga, TSR_DISPLAY_KHZ_SVGA, 200,
                   "800x600 does not underrun with latencies of up to 200 clocks");
    test_full_size(&hd, TSR_DISPLAY_KHZ_HD, 80,
