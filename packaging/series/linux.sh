@@ -3,14 +3,15 @@
 #
 # The Linux series. Only the last patch adds the driver to the build, so each one builds.
 
-version=6.12
+# shellcheck source=scripts/linux-source.sh
+. "$top/scripts/linux-source.sh"
+
 drm=drivers/gpu/drm
 driver=$drm/tessera
 prefixes=Documentation/devicetree/bindings/vendor-prefixes.yaml
 
-deb=$("$top/scripts/fetch" binary "linux-source-$version" "linux-source-${version}_*.deb")
-dpkg-deb --fsys-tarfile "$deb" | tar -xO "./usr/src/linux-source-$version.tar.xz" |
-	tar --strip-components=1 --no-same-owner -xJ "linux-source-$version"/{"$prefixes","$drm/Kconfig","$drm/Makefile"}
+deb=$("$top/scripts/fetch" "${linux_upstream[@]}")
+extract_linux "$deb" . "$prefixes" "$drm"/{Kconfig,Makefile}
 begin
 
 overlay "$top"/kernel/{Documentation,include} .
