@@ -5,8 +5,15 @@
 
 .PHONY: dist-parts archive patches
 
-dist-parts: archive mesa qemu $(addprefix build/bin/tessera-,as bringup cc decode dis images limits pixel replay run) \
-	$(patsubst %,build/lib/libtessera-%.so,capture glmark2 model rtl-16 rtl-checked-16 rtl-wave sim)
+ifneq ($(and $(VARIANT),$(filter dist-parts,$(MAKECMDGOALS))),)
+$(error the packages have 16 lanes: leave LANES out)
+endif
+
+# The programs and libraries are those that Debian's lists name.
+packaged := $(foreach list,packaging/debian/commands $(wildcard packaging/debian/*.install),$(file <$(list)))
+dist-parts: archive mesa qemu $(filter build/bin/% build/lib/%,$(packaged))
+
+TESTS += tests/dist/lists
 
 archive: ## Write only the source archive, in build/dist
 	$(Q)packaging/make-archive
