@@ -41,12 +41,12 @@ dist test-dist:
 include mk/common.mk $(filter-out mk/common.mk,$(sort $(wildcard mk/*.mk)))
 
 # These come last because they read what the fragments registered.
-selected := $(if $(ONLY),$(shell printf '%s\n' $(TESTS) | grep -E -- '$(ONLY)'),$(TESTS))
+selected := $(if $(ONLY),$(shell printf '%s\n' $(TESTS) | grep -E -- '$(subst $() ,|,$(strip $(ONLY)))'),$(TESTS))
 
 .PHONY: all test
 all: $(ALL) ## Build everything
 
-test: $(selected) | python ## Run the tests and lint; ONLY=REGEX picks some by path
+test: $(selected) | python ## Run the tests and lint; ONLY='REGEX...' picks some by path
 	@tests/run $(selected)
 
 -include $(shell find build/obj -name '*.d' 2>/dev/null)
