@@ -33,7 +33,7 @@ build/%/board.dts: boards/%/board.py $(soc_sources) | python
 	$(Q)python3 boards/soc/generate.py software $* $(@D) $(soc_options)
 
 TESTS += $(addprefix tests/soc/,options tools trees)
-tests/soc/options: | build/gen/soc.options
+tests/soc/options: | build/gen/soc.options gen
 tests/soc/tools: | build/bin/tessera-bringup
 tests/soc/trees: | $(BOARDS:%=build/%/board.dtb) linux dtschema
 

@@ -17,9 +17,9 @@ schema() {
 	PYTHONPATH=build/third-party/dtschema "build/third-party/dtschema/bin/dt-$1" "${@:2}"
 }
 
-# use_bindings FILE...: those and ours.
+# use_bindings FILE...
 use_bindings() {
-	schema mk-schema --json -o "$scratch/schema.json" "$our_binding" "$@"
+	schema mk-schema --json -o "$scratch/schema.json" "$@"
 }
 
 # complaints [OPTION...] DTB: dt-validate succeeds whatever it finds, so only its output tells.
