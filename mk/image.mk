@@ -3,8 +3,6 @@
 # The boards' software: the cross-built packages, the SD card and the SDK. All the
 # boards have the same CPU, so only the device tree differs between their cards.
 
-BOARD ?= ecpix5
-
 CROSS := build/third-party/cross
 CROSS_CC := $(CROSS)/bin/riscv32-linux-musl-cc
 CROSS_PACKAGES := $(patsubst image/packages/%.sh,cross-%,$(wildcard image/packages/*.sh))
@@ -47,6 +45,9 @@ build/cross/gl-tests: build/cross/gl-tests.o
 	$(CROSS_LINK)
 
 # OpenSBI jumps to 4 MiB above itself, and wants the device tree at 34 MiB.
+export FIRMWARE_AT := 0x40000000
+export KERNEL_AT := 0x40400000
+export TREE_AT := 0x42200000
 export FIRMWARE := $(CROSS)/build/opensbi/platform/generic/firmware/fw_jump.bin
 export KERNEL_IMAGE := $(CROSS)/build/linux/arch/riscv/boot/Image
 
@@ -54,8 +55,8 @@ build/%/board.dtb: build/%/board.dts
 	$(Q)dtc -o $@ $<
 
 build/%/boot.bin: build/%/board.dtb cross-opensbi cross-linux
-	$(Q)python3 boards/boot_image.py -o $@ --entry 0x40000000 --dtb 0x42200000 \
-		0x40000000=$(FIRMWARE) 0x40400000=$(KERNEL_IMAGE) 0x42200000=$<
+	$(Q)python3 boards/boot_image.py -o $@ --entry $(FIRMWARE_AT) --dtb $(TREE_AT) \
+		$(FIRMWARE_AT)=$(FIRMWARE) $(KERNEL_AT)=$(KERNEL_IMAGE) $(TREE_AT)=$<
 
 # tessera-vm builds the card again with the same EXTRA.
 export EXTRA
