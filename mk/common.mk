@@ -20,6 +20,9 @@ CXXFLAGS := -std=gnu++17 -O2 -g -fPIC $(WARNINGS)
 LDFLAGS := -fuse-ld=mold
 LDLIBS := -lm
 
+VERILATOR_SHARE := /usr/share/verilator/include
+VERILATOR_INCLUDES := -isystem $(VERILATOR_SHARE) -isystem $(VERILATOR_SHARE)/vltstd
+
 # V=1 shows the commands.
 Q := $(if $(V),,@)
 

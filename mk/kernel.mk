@@ -13,7 +13,8 @@ tests/kernel/sim: build/tests/kernel build/lib/libtessera-sim.so build/lib/libte
 
 GPU ?= rtl
 
-ifneq ($(filter-out debug,$(KERNEL)),)
+# Other builds export a KERNEL of their own, so only the goals that read it check it.
+ifneq ($(and $(filter igt fuzz,$(MAKECMDGOALS)),$(filter-out debug,$(KERNEL))),)
 $(error KERNEL must be debug or empty, not '$(KERNEL)')
 endif
 KERNEL_MODULE := $(if $(KERNEL),module-debug,module)

@@ -7,8 +7,7 @@ RTL_OBJECTS := $(call objects,$(wildcard tools/rtl/*.c tools/rtl/*.cpp))
 ALL += build/lib/libtessera-rtl.so
 LINT_CPPFLAGS += -DTSR_CLOCK_MHZ=$(CLOCK_MHZ)
 
-rtl_flags := -isystem /usr/share/verilator/include -isystem /usr/share/verilator/include/vltstd \
-	-fvisibility=hidden
+rtl_flags := $(VERILATOR_INCLUDES) -fvisibility=hidden
 
 $(RTL_OBJECTS): CPPFLAGS += -DTSR_CLOCK_MHZ=$(CLOCK_MHZ) $(rtl_flags)
 build/obj/tools/rtl/device.o: gateware/clock.mhz

@@ -10,6 +10,8 @@ ALL += build/lib/libtessera-model.so
 # Each float operation must round by itself, as the gateware's do.
 $(MODEL_OBJECTS): CFLAGS += -O3 -ffp-contract=off -fno-semantic-interposition
 
+# The display takes its CRC from zlib.
+build/lib/libtessera-model.so: LDLIBS += -lz
 build/lib/libtessera-model.so: $(MODEL_OBJECTS)
 	$(LINK_SHARED)
 

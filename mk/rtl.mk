@@ -17,14 +17,12 @@ gen: gateware-list
 gateware-list: build/gen/spec.stamp build/gen/tsr_sfu_table.h
 	$(Q)scripts/list-gateware build/gen/gateware.f
 
-bench_includes := -Itools/model -Itests/rtl/common -isystem /usr/share/verilator/include/vltstd
+bench_includes := -Itools/model -Itests/rtl/common -isystem $(VERILATOR_SHARE)/vltstd
 LINT_CPPFLAGS += $(bench_includes)
 build/obj/tests/rtl/%.o: CPPFLAGS += $(bench_includes)
 
 build/tests/rtl/bridge: BENCH_FLAGS := boards/soc/tsr_dram_pkg.sv -y boards/soc
 
-# The display's model takes its CRC from zlib.
-build/lib/libtessera-model.so: LDLIBS += -lz
 build/tests/rtl/display: BENCH_LIBS := -lz
 
 # $(call rtl_bench,FOLDER,SUFFIX). Verilator and the Makefile that it writes know what is out of date.

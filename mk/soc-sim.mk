@@ -6,7 +6,6 @@ soc_sim := build/soc-sim
 soc_archive := build/verilated/soc/libVsoc.a
 soc_sim_objects := $(call objects,$(wildcard boards/sim/*.c boards/sim/*.cpp))
 
-verilator_includes := -isystem /usr/share/verilator/include -isystem /usr/share/verilator/include/vltstd
 soc_sim_flags := -Itools/rtl -isystem build/ecpix5
 LINT_CPPFLAGS += $(soc_sim_flags)
 
@@ -24,7 +23,7 @@ $(soc_archive): $(soc_sim)/board.v FORCE | gen cpu
 $(soc_sim_objects): build/ecpix5/board.dts
 $(soc_sim_objects): private CPPFLAGS += $(soc_sim_flags)
 build/obj/boards/sim/shim.o: $(soc_archive)
-build/obj/boards/sim/shim.o: private CPPFLAGS += -isystem build/verilated/soc $(verilator_includes)
+build/obj/boards/sim/shim.o: private CPPFLAGS += -isystem build/verilated/soc $(VERILATOR_INCLUDES)
 
 soc_sims := build/bin/tessera-soc-sim $(soc_sim)/training $(soc_sim)/tuned
 $(soc_sims): private LDLIBS += build/verilated/soc/libverilated.a -lstdc++ -lpng
@@ -43,7 +42,7 @@ $(soc_sim)/hot.cpp: $(soc_archive)
 	$(Q)sed -n '/^VM_CLASSES_FAST/,/^$$/s/^\s*\(Vsoc\w*\).*/#include "\1.cpp"/p' $(<D)/Vsoc_classes.mk >$@
 
 compile_hot = $(call produce,CXX,$(CXX) -O2 -fno-stack-protector -dumpbase $(soc_sim)/hot $1 \
-	-Ibuild/verilated/soc $(verilator_includes) -c $<)
+	-Ibuild/verilated/soc $(VERILATOR_INCLUDES) -c $<)
 
 $(soc_sim)/training.o: $(soc_sim)/hot.cpp
 	$(call compile_hot,-fprofile-generate -fno-profile-values)

@@ -211,7 +211,7 @@ all_varyings(void)
    use_program(SHADER4 "attribute vec4 position, attribute1;\n"
                        "varying vec4 all[16];\n"
                        "void main() {\n"
-                       "   gl_Position = gl_ClipVertex = gl_ModelViewMatrix * position;\n"
+                       "   gl_Position = gl_ClipVertex = position;\n"
                        "   for (int i = 0; i < 16; i++)\n"
                        "      all[i] = attribute1 * float(i + 1);\n"
                        "}",
