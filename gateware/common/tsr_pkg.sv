@@ -180,14 +180,23 @@ package tsr_pkg;
     logic [3:0][23:0] z;
   } token_t;
 
-  // The fixed-function half of a context, written before its first quad is
-  // sent: word 0 is the blend_state, words 1 and 2 the zs_state.
+  typedef enum logic [1:0] {
+    StateBlend,
+    StateZsLow,
+    StateZsHigh
+  } state_word_e;
+
+  // The fixed-function half of a context, written before its first quad is sent.
   typedef struct packed {
     logic        valid;
     ctx_t        ctx;
-    logic [1:0]  word;
+    state_word_e word;
     logic [63:0] data;
   } state_write_t;
+
+  function automatic logic [23:0] expand_565(logic [15:0] v);
+    return {v[15:11], v[15:13], v[10:5], v[10:9], v[4:0], v[4:2]};
+  endfunction
 
   /* verilator lint_on UNUSEDPARAM */
 endpackage

@@ -9,6 +9,7 @@
 module tsr_core_flow
   import tsr_spec_pkg::*;
   import tsr_core_pkg::*;
+  import tsr_decode_pkg::*;
 (
     input logic clk_i,
 

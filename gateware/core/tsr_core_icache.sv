@@ -16,6 +16,7 @@ module tsr_core_icache
   import tsr_spec_pkg::*;
   import tsr_pkg::*;
   import tsr_core_pkg::*;
+  import tsr_decode_pkg::*;
 (
     input logic clk_i,
     input logic rst_i,

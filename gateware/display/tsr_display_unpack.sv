@@ -76,7 +76,7 @@ module tsr_display_unpack
     cursor_o <= cursor_q && !starved_o ? cursor : '0;
     if (!primary_q || starved_o) primary_o <= '0;
     else if (!planes_i.rgb565) primary_o <= word_q[23:0];
-    else primary_o <= {half[15:11], half[15:13], half[10:5], half[10:9], half[4:0], half[4:2]};
+    else primary_o <= tsr_pkg::expand_565(half);
   end
 
   tsr_ram #(.Width(32), .Depth(128)) u_cursor (

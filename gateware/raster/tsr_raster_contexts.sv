@@ -8,8 +8,8 @@
 // comparator watches the contexts in turn.
 //
 // A hit answers in the same clock. A miss takes a memory latency and 10 clocks,
-// once a context is free; earlier triangles go on meanwhile. It stops for good at
-// a malformed state.
+// once a context is free and the core has loaded the last one's uniforms. Earlier
+// triangles go on meanwhile. It stops for good at a malformed state.
 
 module tsr_raster_contexts
   import tsr_spec_pkg::*;
@@ -86,7 +86,9 @@ module tsr_raster_contexts
   assign rd_o = '{addr: {state_i, 3'b0}, len: 5'(Beats - 1)};
   assign ctx_load_valid_o = state_q == Load;
   assign ctx_load_o = '{ctx: victim_q, shader: shader_q};
-  assign state_write_o = '{valid: at_q[5:3] != '0, ctx: victim_q, word: at_q[5:4], data: beat_q};
+  assign state_write_o = '{
+      valid: at_q[5:3] != '0, ctx: victim_q, word: state_word_e'(at_q[5:4]), data: beat_q
+  };
 
   assign raster = beat_q;
   assign unused = ^raster;

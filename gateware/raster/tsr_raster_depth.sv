@@ -29,9 +29,9 @@ module tsr_raster_depth
   whole_t pixels_q[4];
   logic corner_valid_q, pixels_valid_q, token_free, pixels_free, unused;
 
-  function automatic depth_t moved(depth_t from, move_e move, depth_t right, depth_t down);
-    logic back = move == MoveLeft;
-    depth_t change = (move == MoveDown ? down : right) ^ {$bits(depth_t) {back}};
+  function automatic depth_t moved(depth_t from, step_e move, depth_t right, depth_t down);
+    logic back = move == StepLeft;
+    depth_t change = (move == StepDown ? down : right) ^ {$bits(depth_t) {back}};
 
     // A step is two pixels, which leaves the low bit to carry in the negation's one.
     return ((from | 1) + depth_t'({change, back})) & ~depth_t'(1) | depth_t'(from[0]);
@@ -57,7 +57,7 @@ module tsr_raster_depth
       corner_visit_q <= visit_i;
       right_q        <= plane_i.right;
       down_q         <= plane_i.down;
-      if (visit_i.move == MoveStart) corner_q <= plane_i.at;
+      if (visit_i.move == StepStart) corner_q <= plane_i.at;
       else corner_q <= moved(corner_q, visit_i.move, plane_i.right, plane_i.down);
     end
 

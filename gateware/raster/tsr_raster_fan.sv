@@ -38,7 +38,7 @@ module tsr_raster_fan
 );
   // Where things are in a record, in words.
   localparam logic [7:0] WordHead = 3, WordZ = 4, WordDzdx = 5, WordDzdy = 6, WordV3 = 7;
-  localparam logic [5:0] HeadUnits = 2, TailUnits = 2;
+  localparam logic [5:0] TailUnits = 2;
 
   job_t job_q;
   logic [2:0] slot_q;

@@ -39,7 +39,6 @@ module tsr_raster_fetch
 );
   localparam int Jobs = 32;
   localparam int Bursts = 16;
-  localparam logic [5:0] HeadUnits = 6'($bits(record_t) / 8 / RecordUnit);
 
   typedef enum logic [1:0] {
     Take,

@@ -4,7 +4,12 @@
 // same arithmetic without the pipeline.
 
 package tsr_raster_pkg;
+  import tsr_spec_pkg::*;
   import tsr_pkg::*;
+
+  /* verilator lint_off UNUSEDPARAM */
+  localparam logic [5:0] HeadUnits = 6'($bits(record_t) / 8 / RecordUnit);
+  /* verilator lint_on UNUSEDPARAM */
 
   // A record, or one of the tiles' own tokens, whose turn in the ring it is.
   typedef struct packed {
@@ -71,15 +76,15 @@ package tsr_raster_pkg;
   } triangle_t;
 
   typedef enum logic [1:0] {
-    MoveStart,
-    MoveDown,
-    MoveLeft,
-    MoveRight
-  } move_e;
+    StepStart,
+    StepDown,
+    StepLeft,
+    StepRight
+  } step_e;
 
   // A quad that the walk has come to.
   typedef struct packed {
-    move_e      move;  // how
+    step_e      move;  // how
     logic       emit;
     head_t      head;
     logic [4:0] x;     // in quads, within the tile

@@ -34,7 +34,7 @@ module tsr_raster_walk
   logic signed [17:0] diagonal_q[3];
   logic [4:0] x_q;
   logic [3:0] y_q;
-  move_e move_q;
+  step_e move_q;
   logic entering_q, rightwards_q, last_row_q;
 
   logic [3:0] outside[3], mask;
@@ -94,14 +94,14 @@ module tsr_raster_walk
           at_q[i][24:1] <= go_left ? at_q[i][24:1] - 24'(right_q[i]) : at_q[i][24:1] + 24'(right_q[i]);
         end
         x_q          <= go_left ? x_q - 1'b1 : x_q + 1'b1;
-        move_q       <= go_left ? MoveLeft : MoveRight;
+        move_q       <= go_left ? StepLeft : StepRight;
         rightwards_q <= go_right;
         entering_q   <= seeking;
       end else if (visit_valid_o && !last_row_q) begin
         for (int i = 0; i < 3; i++) at_q[i][24:1] <= at_q[i][24:1] - 24'(up_q[i]);
         y_q        <= y_q + 1'b1;
         last_row_q <= y_q + 1'b1 == box_q.y1[4:1];
-        move_q     <= MoveDown;
+        move_q     <= StepDown;
         entering_q <= 1'b1;
       end else begin
         for (int i = 0; i < 3; i++) begin
@@ -114,7 +114,7 @@ module tsr_raster_walk
         x_q           <= triangle_i.box.x0[5:1];
         y_q           <= triangle_i.box.y0[4:1];
         last_row_q    <= triangle_i.box.y0[4:1] == triangle_i.box.y1[4:1];
-        move_q        <= MoveStart;
+        move_q        <= StepStart;
         entering_q    <= 1'b1;
         rightwards_q  <= 1'b1;
       end

@@ -8,7 +8,8 @@
 // Lifetime fills. Fills may run ahead of the data reads by less than the rest of
 // the ring, so one never overwrites a line that a queued access needs, and it
 // can be written as it arrives. A flush just ages every line by a whole ring.
-// The table is swept only before the stamps run out, and at reset.
+// The table is swept only before the stamps run out, and at reset, which stops
+// every access for 512 clocks.
 //
 // Each of the four lookups has its own copy of the table. A load needs only two
 // lookups, and uses the other two copies as a second way, so that vertex arrays

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 //
 // Caches 16 texture descriptors with their level tables, direct mapped. The
-// descriptors of one table go to consecutive entries, so they do not evict each
-// other.
+// descriptors within an aligned 2 KiB go to consecutive entries, so they do not
+// evict each other.
 //
 // A miss is one burst, checked as it arrives. It may replace an entry only when
 // no sample is using it, so fetch_i must wait for an empty sampler. After a

@@ -40,9 +40,7 @@ module tsr_tex_filter
   function automatic logic [3:0][7:0] unpack(logic [31:0] word, logic [1:0] offset, logic is_565);
     logic [15:0] half = offset[1] ? word[31:16] : word[15:0];
 
-    if (is_565) begin
-      return {word[31:24], half[15:11], half[15:13], half[10:5], half[10:9], half[4:0], half[4:2]};
-    end
+    if (is_565) return {word[31:24], expand_565(half)};
     return {word[31:16], half[15:8], offset[0] ? half[15:8] : half[7:0]};
   endfunction
 

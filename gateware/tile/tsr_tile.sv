@@ -90,7 +90,7 @@ module tsr_tile
   // ------------------------------------------------------------ tokens and warps
 
   logic [1:0] open, close, ready[2], pass;
-  tile_pos_t tile[2];
+  tile_index_t tile[2];
   test_req_t early, late, test;
   depth_pair_t early_z, late_z;
   logic [1:0] early_mask, late_mask, blend_mask;
@@ -402,7 +402,5 @@ module tsr_tile
   logic unused;
   assign unused = ^pass_i.setup;
 
-`ifndef SYNTHESIS
   assert property (@(posedge clk_i) disable iff (rst_i) !(early.valid && late.valid));
-`endif
 endmodule

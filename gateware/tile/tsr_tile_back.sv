@@ -6,9 +6,9 @@
 // blender's write. Markers take the same time, and report the end of a tile
 // once the writes before them have landed.
 //
-// A quad waits for the colour buffer, and for any of the four quads before it
+// A quad waits for both images' buffers, and for any of the four quads before it
 // that covers one of its pixels. Quads that merely meet, as they do along the
-// edge between two triangles, do not wait.
+// edge between two triangles, do not wait. A marker waits for finish_room_i.
 
 module tsr_tile_back
   import tsr_pkg::*;
@@ -174,8 +174,6 @@ module tsr_tile_back
   logic unused;
   assign unused = ^{retire_i.b[1][31:24], retire_i.b[0][31:24], plane_valid, plane_ready};
 
-`ifndef SYNTHESIS
   assert property (@(posedge clk_i) disable iff (rst_i) late |-> plane_valid);
   assert property (@(posedge clk_i) disable iff (rst_i) late_z_valid_i |-> plane_ready);
-`endif
 endmodule

@@ -10,8 +10,8 @@
 // Nothing divides by 255. A factor f / 255 is the binary fraction 0.ffff...,
 // so repeating its bits gives a 17-bit weight, and inverting them negates it
 // for the two subtractions. The sum is under 1/64 too low, so it rounds
-// correctly except that close above a tie, and is exact for factors 0 and 1.
-// Minimum and maximum use those two factors.
+// correctly unless it is that close above a tie, and is exact for factors 0
+// and 1. Minimum and maximum use those two factors.
 
 module tsr_tile_blend
   import tsr_spec_pkg::*;
@@ -69,7 +69,7 @@ module tsr_tile_blend
       .Depth(Contexts)
   ) u_state (
       .clk_i,
-      .we_i   (state_write_i.valid && state_write_i.word == 2'd0),
+      .we_i   (state_write_i.valid && state_write_i.word == StateBlend),
       .waddr_i(state_write_i.ctx),
       .wdata_i(state_write_i.data),
       .re_i   (valid_i),

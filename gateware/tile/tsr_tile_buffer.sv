@@ -85,10 +85,8 @@ module tsr_tile_buffer
     );
   end
 
-`ifndef SYNTHESIS
   assert property (@(posedge clk_i) disable iff (rst_i)
                    swap_i.banks != '0 && read_i |-> swap_i.buffer != pos_i.buffer);
   assert property (@(posedge clk_i) disable iff (rst_i)
                    swap_i.banks != '0 |-> !written_o[swap_i.buffer]);
-`endif
 endmodule

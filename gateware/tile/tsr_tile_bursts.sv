@@ -4,7 +4,7 @@
 // of blocks; a burst ends at the end of its run, after 256 bytes, or at a page
 // boundary. The first comes up to 16 clocks after start_i, since the row's
 // address is multiplied out a bit at a time. The rest come three clocks apart,
-// which is less than the shortest takes.
+// which is less than the shortest takes. Only ready_i stalls it.
 
 module tsr_tile_bursts
   import tsr_pkg::*;
@@ -16,7 +16,7 @@ module tsr_tile_bursts
     // Steady from start_i until the last burst is taken.
     input logic        start_i,
     input logic        map_i,
-    input tile_pos_t   tile_i,
+    input tile_index_t tile_i,
     input extent_t     extent_i,
     input logic [31:6] base_i,
     input logic [15:6] stride_i,

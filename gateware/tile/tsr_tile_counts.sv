@@ -19,7 +19,7 @@ module tsr_tile_counts
     input ctx_t       ctx_i,
     input logic [1:0] pass_i,  // three clocks later
 
-    // Once every pixel is tested. count_o follows index_i and add_i by two clocks.
+    // Once every pixel is tested. count_o follows index_i by a clock, and add_i by two.
     input  logic        sweeping_i,
     input  query_t      index_i,
     input  logic        add_i,
@@ -43,7 +43,7 @@ module tsr_tile_counts
       .Depth(Contexts)
   ) u_query (
       .clk_i,
-      .we_i   (state_write_i.valid && state_write_i.word == 2'd1),
+      .we_i   (state_write_i.valid && state_write_i.word == StateZsLow),
       .waddr_i(state_write_i.ctx),
       .wdata_i(written.query),
       .raddr_i(ctx_q),

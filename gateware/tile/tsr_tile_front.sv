@@ -25,10 +25,10 @@ module tsr_tile_front
     output logic   token_ready_o,
     input  token_t token_i,
 
-    output logic [1:0] open_o,
-    output tile_pos_t  tile_o[2],
-    input  logic [1:0] close_i,
-    input  logic [1:0] zs_ready_i,
+    output logic [1:0]  open_o,
+    output tile_index_t tile_o[2],
+    input  logic [1:0]  close_i,
+    input  logic [1:0]  zs_ready_i,
 
     // The timing is tsr_tile_test's. Late quads' depths come out on z_o too.
     output test_req_t   test_o,
@@ -79,10 +79,10 @@ module tsr_tile_front
   logic [Contexts-1:0] late_state_q, shader_depth_state_q, coloured_state_q;
 
   always_ff @(posedge clk_i) begin
-    if (state_write_i.valid && state_write_i.word == 2'd0) begin
+    if (state_write_i.valid && state_write_i.word == StateBlend) begin
       coloured_state_q[state_write_i.ctx] <= blend_written.write_mask != '0;
     end
-    if (state_write_i.valid && state_write_i.word == 2'd1) begin
+    if (state_write_i.valid && state_write_i.word == StateZsLow) begin
       late_state_q[state_write_i.ctx]         <= zs_written.late;
       shader_depth_state_q[state_write_i.ctx] <= zs_written.shader_depth;
     end
@@ -223,8 +223,6 @@ module tsr_tile_front
 
   assign idle_o = !(in_valid_q || head_valid_q || slot_q[0].valid || slot_q[1].valid || slot_q[2].valid);
 
-`ifndef SYNTHESIS
   assert property (@(posedge clk_i) disable iff (rst_i)
                    go && quad |-> tile_o[buffer_q] == {head_q.y[9:4], head_q.x[9:5]});
-`endif
 endmodule

@@ -2,7 +2,8 @@
 //
 // Moves tiles and clear maps between the buffers and memory, one move at a
 // time and a beat a clock in every format. Loads go first, since the pixel
-// pipelines are waiting for them.
+// pipelines are waiting for them. A load waits for the read port, and a store
+// for room in the queue.
 //
 // Stores pass through a queue of 512 beats. It frees a buffer that much before
 // the store ends, hides the clocks between moves whenever memory is the limit,
@@ -21,10 +22,10 @@ module tsr_tile_mover
     input logic [31:0] key_i[2],
 
     // Requests hold until they are done. Loads are by image.
-    input  logic [1:0] load_i,
-    input  logic [1:0] load_buffer_i,
-    input  tile_pos_t  tile_i[2],
-    output logic [1:0] loaded_o,
+    input  logic [1:0]  load_i,
+    input  logic [1:0]  load_buffer_i,
+    input  tile_index_t tile_i[2],
+    output logic [1:0]  loaded_o,
 
     input  logic        move_valid_i,
     input  move_t       move_i,

@@ -15,7 +15,7 @@ module tsr_tile_packer
     input logic clk_i,
     input logic rst_i,
 
-    input tile_pos_t tile_i[2],
+    input tile_index_t tile_i[2],
 
     input  logic   in_valid_i,
     output logic   in_ready_o,
@@ -38,7 +38,7 @@ module tsr_tile_packer
   logic [3:0] run_q;
   logic [15:0] live_q;
   warp_quad_t [3:0] quad_q;
-  tile_pos_t tile;
+  tile_index_t tile;
 
   assign step    = head_valid_q && out_room_i && !launch_valid_o;
   assign partial = count_q != '0;

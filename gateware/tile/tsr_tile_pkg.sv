@@ -12,11 +12,6 @@ package tsr_tile_pkg;
   /* verilator lint_on UNUSEDPARAM */
 
   typedef struct packed {
-    logic [5:0] y;
-    logic [4:0] x;
-  } tile_pos_t;
-
-  typedef struct packed {
     logic       buffer;
     logic [3:0] y;
     logic [4:0] x;
@@ -81,11 +76,11 @@ package tsr_tile_pkg;
   } move_e;
 
   typedef struct packed {
-    move_e     op;
-    logic      counts;  // a map's move is of the pass's counts instead: word tile.y
-    logic      image;
-    logic      buffer;
-    tile_pos_t tile;
+    move_e       op;
+    logic        counts;  // a map's move is of the pass's counts instead: word tile.y
+    logic        image;
+    logic        buffer;
+    tile_index_t tile;
   } move_t;
 
   // How much of a tile is inside the padded target, and how it lies in memory.

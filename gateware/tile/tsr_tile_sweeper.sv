@@ -4,21 +4,23 @@
 // be stored, and keeps the clear maps. A tile that needs no store takes two
 // clocks. Each row of tiles also reads and writes a word of each map. After
 // the last row, each query that was used has its word read, added to and written.
+// It waits for each move, and at the end for the writes to reach memory.
 //
 // A map's word rotates by a bit for each tile, so that bit 0 is always the
 // current tile's, and goes on round to its place at the end of the row.
 
 module tsr_tile_sweeper
   import tsr_spec_pkg::*;
+  import tsr_pkg::*;
   import tsr_tile_pkg::*;
 (
     input logic clk_i,
     input logic rst_i,
     input logic start_i,
 
-    input image_ops_t ops_i[2],
-    input logic [1:0] has_map_i,
-    input tile_pos_t  last_tile_i,
+    input image_ops_t  ops_i[2],
+    input logic [1:0]  has_map_i,
+    input tile_index_t last_tile_i,
 
     input  logic      finished_valid_i,
     output logic      finished_ready_o,
@@ -54,7 +56,7 @@ module tsr_tile_sweeper
 
   state_e state_q;
   logic image_q, written, step;
-  tile_pos_t tile_q;
+  tile_index_t tile_q;
   logic [31:0] map_q[2];
   image_ops_t ops;
 
@@ -157,8 +159,6 @@ module tsr_tile_sweeper
   logic unused;
   assign unused = finished_i.done;
 
-`ifndef SYNTHESIS
   assert property (@(posedge clk_i) disable iff (rst_i)
                    finished_valid_i && state_q inside {Tile, Drain} |-> finished_i.done == (state_q == Drain));
-`endif
 endmodule

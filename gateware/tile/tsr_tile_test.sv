@@ -96,7 +96,7 @@ module tsr_tile_test
       .Depth(2 * Contexts)
   ) u_stencil (
       .clk_i,
-      .we_i   (state_write_i.valid && state_write_i.word != 2'd0),
+      .we_i   (state_write_i.valid && state_write_i.word != StateBlend),
       .waddr_i({state_write_i.ctx, state_write_i.word[1]}),
       .wdata_i(written.front),
       .re_i   (valid_i),
@@ -109,7 +109,7 @@ module tsr_tile_test
       .Depth(Contexts)
   ) u_depth (
       .clk_i,
-      .we_i   (state_write_i.valid && state_write_i.word == 2'd1),
+      .we_i   (state_write_i.valid && state_write_i.word == StateZsLow),
       .waddr_i(state_write_i.ctx),
       .wdata_i({written.depth_write, written.depth_func}),
       .raddr_i(ctx_q),

@@ -21,7 +21,7 @@ module tsr_tile_unpack
     output pair_t       data_o[2][2]  // by image, then bank
 );
   function automatic logic [31:0] expand(logic [15:0] v);
-    return {8'hff, v[15:11], v[15:13], v[10:5], v[10:9], v[4:0], v[4:2]};
+    return {8'hff, tsr_pkg::expand_565(v)};
   endfunction
 
   logic [1:0] valid_q;  // by image

@@ -3,7 +3,8 @@
 // An AXI4-Lite port onto the register window: one access at a time, writes first.
 // The lower half is the engine's, which answers when it can, and the upper half
 // the display's, which answers on the next clock. A write of less than a word
-// changes nothing and gets SLVERR.
+// changes nothing and gets SLVERR. A ready comes a clock after its valid at the
+// soonest, since AXI allows no path from an input to an output.
 
 module tsr_axi_lite (
     input logic clk_i,
@@ -37,17 +38,18 @@ module tsr_axi_lite (
     output logic        display_valid_o,
     input  logic [31:0] display_rdata_i
 );
-  logic busy_q, display_ready_q, refused_q, upper, refuse, answered;
+  logic busy_q, display_ready_q, refused_q, idle, upper, refuse, answered;
 
-  assign awready_o = !busy_q && awvalid_i && wvalid_i;
-  assign wready_o  = awready_o;
-  assign arready_o = !busy_q && arvalid_i && !awready_o;
-  assign upper     = awready_o ? awaddr_i[11] : araddr_i[11];
-  assign refuse    = awready_o && wstrb_i != '1;
-  assign answered  = display_ready_q || engine_valid_o && engine_ready_i;
-  assign bresp_o   = {refused_q, 1'b0};
+  assign idle     = !busy_q && !awready_o && !arready_o && !rst_i;
+  assign wready_o = awready_o;
+  assign upper    = awready_o ? awaddr_i[11] : araddr_i[11];
+  assign refuse   = awready_o && wstrb_i != '1;
+  assign answered = display_ready_q || engine_valid_o && engine_ready_i;
+  assign bresp_o  = {refused_q, 1'b0};
 
   always_ff @(posedge clk_i) begin
+    awready_o       <= idle && awvalid_i && wvalid_i;
+    arready_o       <= idle && arvalid_i && !(awvalid_i && wvalid_i);
     display_valid_o <= 1'b0;
     display_ready_q <= display_valid_o;
 

@@ -4,7 +4,7 @@
 // port, an AXI4 master for the engine and a read-only one for the display, an
 // interrupt, and parallel video.
 //
-// Everything but the video is on the bus's clock. Each master uses one ID, so it
+// Every port but the video is on the bus's clock. Each master uses one ID, so it
 // has none. The display's should have first claim on memory. The two resets must
 // overlap for eight clocks of each of the three.
 

@@ -81,7 +81,7 @@ module tsr_pipeline
 
   always_ff @(posedge clk_i) begin
     retired_q  <= retire_valid && retire_ready && retire.last && !rst_i;
-    progress_o <= retired_q || events_o[int'(CounterTiles)] ||
+    progress_o <= retired_q || events_o[int'(CounterTiles)] || events_o[int'(CounterQuads)] ||
         (token_valid && token_ready && token.kind inside {TokEnd, TokEmpty});
     idle_o     <= core_idle && mem_idle && (binner_idle || !binning_i);
 

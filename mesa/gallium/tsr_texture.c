@@ -315,8 +315,11 @@ tsr_emit_textures(struct tsr_batch *batch, struct tsr_stage *stage)
       }
    }
 
+   /* The GPU's cache of 16 descriptors skips up to two entries at a boundary of its own size. */
+   const unsigned alignment = (count > 14 ? 16 : 1) * TSR_TEXTURE_STRIDE;
+
    stage->shader.textures =
-      count ? tsr_batch_upload(batch, table, count * TSR_TEXTURE_STRIDE, TSR_TEXTURE_STRIDE) : 0;
+      count ? tsr_batch_upload(batch, table, count * TSR_TEXTURE_STRIDE, alignment) : 0;
 }
 
 void

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 //
 // tsr_axi_lite passes each access on as it came, gives it one answer of its own
-// kind, and keeps the rule of streams towards the bus and the engine.
+// kind, and keeps the rule of streams towards the engine and a bus that keeps it too.
 
 module proof_axi_lite (
     input logic        clk_i,
@@ -35,6 +35,15 @@ module proof_axi_lite (
   );
 
   prove_reset u_reset (.clk_i, .rst_i, .started_o(started));
+  prove_stream #(.Width(10), .Promised(0)) u_aw (
+      .clk_i, .rst_i, .valid_i(awvalid_i), .ready_i(awready), .data_i(awaddr_i)
+  );
+  prove_stream #(.Width(36), .Promised(0)) u_w (
+      .clk_i, .rst_i, .valid_i(wvalid_i), .ready_i(wready), .data_i({wstrb_i, wdata_i})
+  );
+  prove_stream #(.Width(10), .Promised(0)) u_ar (
+      .clk_i, .rst_i, .valid_i(arvalid_i), .ready_i(arready), .data_i(araddr_i)
+  );
   prove_stream #(.Width(2)) u_b (.clk_i, .rst_i, .valid_i(bvalid), .ready_i(bready_i), .data_i(bresp));
   prove_stream #(.Width(32)) u_r (.clk_i, .rst_i, .valid_i(rvalid), .ready_i(rready_i), .data_i(rdata));
   prove_stream #(.Width(42)) u_engine (
@@ -58,6 +67,7 @@ module proof_axi_lite (
       cover (rvalid);
 
       // An access is at just one step.
+      assert ((!awready || awvalid_i && wvalid_i && !arready) && (!arready || arvalid_i));
       assert (u.busy_q ? {writing_q, reading_q} == {write, !write} : !writing_q && !reading_q);
       assert (3'(u.busy_q) == 3'(engine_valid) + 3'(display_valid) + 3'(u.display_ready_q) + 3'(bvalid) + 3'(rvalid));
     end

@@ -11,6 +11,7 @@
 
 unsigned failures, lanes;
 
+struct tsr_host_gpu *gpu;
 static struct tsr_host_space *space;
 
 struct buffer
@@ -102,8 +103,7 @@ dispatch(struct program *p, unsigned threads, unsigned words, const void *unifor
 int
 main(void)
 {
-   struct tsr_host_gpu *gpu = tsr_host_open(getenv("GPU") ?: "rtl");
-
+   gpu = tsr_host_open(getenv("GPU") ?: "rtl");
    if (!gpu || !(space = tsr_host_space_create(gpu)))
       return 2;
 

@@ -17,6 +17,8 @@ struct program {
    unsigned count;
 };
 
+extern struct tsr_host_gpu *gpu;
+
 /* From the ID register. */
 extern unsigned lanes;
 

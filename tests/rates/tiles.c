@@ -169,9 +169,31 @@ tile_store(void)
       printf("# that is %.0f%% of the DRAM's peak\n", 100 * bytes / clocks / dram_peak);
 }
 
+/* The depth test rejects quads at the same rate, and the watchdog takes that for progress. */
+static void
+hidden(void)
+{
+   enum {
+      LAYERS = 32,
+      QUADS = TSR_TILE_WIDTH * TSR_TILE_HEIGHT / 4
+   };
+   struct layer layers[LAYERS];
+   uint32_t clocks;
+
+   for (unsigned i = 0; i < LAYERS; i++)
+      layers[i] = (struct layer){0.25f + i / 64.0f, 0x10101010 + i};
+   tsr_host_set_limits(gpu, LAYERS * QUADS / 2, 0);
+
+   const unsigned wrong = draw_layers(TSR_TILE_WIDTH, TSR_TILE_HEIGHT, layers, LAYERS,
+                                      CLEAR_COLOUR + layers[0].colour, &clocks);
+
+   verdict("depth-rejected", wrong, LAYERS * QUADS, clocks, 0.5, "quads");
+}
+
 void
 tile_rates(void)
 {
    raster();
    tile_store();
+   hidden();
 }

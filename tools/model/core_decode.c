@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Instruction decoding. It refuses what `legal` does in gateware/core/tsr_core_pkg.sv. */
+/* Instruction decoding. It refuses what `legal` does in gateware/core/tsr_decode_pkg.sv. */
 
 #include "core_decode.h"
 

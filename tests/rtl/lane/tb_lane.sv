@@ -6,6 +6,7 @@
 module tb_lane
   import tsr_spec_pkg::*;
   import tsr_core_pkg::*;
+  import tsr_decode_pkg::*;
   import tb_pkg::*;
 (
     input logic clk
