@@ -13,6 +13,7 @@
 #include <png.h>
 
 #include "hw/irq.h"
+#include "migration/vmstate.h"
 #include "qapi/error.h"
 #include "qemu/error-report.h"
 #include "qemu/rcu.h"
@@ -25,6 +26,9 @@
 #include "tsr_regs.h"
 
 #define TSR_BUS_PAGE 4096
+
+/* The GPU's state is inside the library, where QEMU cannot save it. */
+const VMStateDescription tessera_gpu_vmstate = {.name = "tessera", .unmigratable = true};
 
 static void *
 host_page(void *data, uint32_t address)
@@ -191,7 +195,7 @@ power_on(TesseraGpu *s)
 }
 
 void
-tessera_gpu_power_cycle(TesseraGpu *s)
+tessera_gpu_reset(TesseraGpu *s)
 {
    timer_del(s->timer);
    s->ops->destroy(s->gpu);

@@ -41,7 +41,9 @@ typedef struct TesseraGpu {
       DEFINE_PROP_UINT32("height", type, gpu.height, 600),                                         \
       DEFINE_PROP_UINT32("dilation", type, gpu.dilation, 1)
 
+extern const VMStateDescription tessera_gpu_vmstate;
+
 void tessera_gpu_realize(TesseraGpu *s, Object *owner, Error **errp);
 
 /* The GPU forgets everything, as it does without power. */
-void tessera_gpu_power_cycle(TesseraGpu *s);
+void tessera_gpu_reset(TesseraGpu *s);

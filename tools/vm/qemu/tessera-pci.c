@@ -52,10 +52,14 @@ tessera_config_write(PCIDevice *pci, uint32_t address, uint32_t value, int size)
    const bool was_asleep = asleep(pci);
 
    pci_default_write_config(pci, address, value, size);
-   if (was_asleep && !asleep(pci)) {
-      tessera_gpu_power_cycle(&TESSERA(pci)->gpu);
+   if (was_asleep && !asleep(pci))
       pci_device_reset(pci);
-   }
+}
+
+static void
+tessera_reset(Object *object, ResetType type)
+{
+   tessera_gpu_reset(&TESSERA(object)->gpu);
 }
 
 static const Property tessera_properties[] = {TESSERA_GPU_PROPERTIES(TesseraState)};
@@ -74,6 +78,8 @@ tessera_class_init(ObjectClass *object_class, void *data)
 
    device->desc = "Tessera GPU";
    device->hotpluggable = false;
+   device->vmsd = &tessera_gpu_vmstate;
+   RESETTABLE_CLASS(object_class)->phases.hold = tessera_reset;
    device_class_set_props(device, tessera_properties);
    set_bit(DEVICE_CATEGORY_DISPLAY, device->categories);
 }

@@ -163,12 +163,29 @@ sdcard_init(Object *object)
    qbus_init(&s->bus, sizeof(s->bus), TYPE_SD_BUS, DEVICE(s), "sd-bus");
 }
 
+static void
+sdcard_reset(Object *object, ResetType type)
+{
+   LitexSdcard *s = LITEX_SDCARD(object);
+
+   for (Region *region = s->regions; region < s->regions + REGION_COUNT; region++)
+      memset(region->words, 0, sizeof(region->words));
+   qemu_irq_lower(s->irq);
+}
+
+static void
+sdcard_class_init(ObjectClass *object_class, void *data)
+{
+   RESETTABLE_CLASS(object_class)->phases.hold = sdcard_reset;
+}
+
 static const TypeInfo sdcard_types[] = {
    {
       .name = TYPE_LITEX_SDCARD,
       .parent = TYPE_SYS_BUS_DEVICE,
       .instance_size = sizeof(LitexSdcard),
       .instance_init = sdcard_init,
+      .class_init = sdcard_class_init,
    },
 };
 

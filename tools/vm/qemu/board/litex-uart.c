@@ -120,6 +120,16 @@ uart_realize(DeviceState *device, Error **errp)
    qemu_chr_fe_set_handlers(&s->cable, uart_room, uart_receive, NULL, NULL, s, NULL, true);
 }
 
+static void
+uart_reset(Object *object, ResetType type)
+{
+   LitexUart *s = LITEX_UART(object);
+
+   fifo8_reset(&s->received);
+   s->enabled = 0;
+   update_irq(s);
+}
+
 static const Property uart_properties[] = {DEFINE_PROP_CHR("chardev", LitexUart, cable)};
 
 static void
@@ -128,6 +138,7 @@ uart_class_init(ObjectClass *object_class, void *data)
    DeviceClass *device = DEVICE_CLASS(object_class);
 
    device->realize = uart_realize;
+   RESETTABLE_CLASS(object_class)->phases.hold = uart_reset;
    device_class_set_props(device, uart_properties);
 }
 

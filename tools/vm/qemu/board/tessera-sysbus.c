@@ -62,6 +62,12 @@ tessera_realize(DeviceState *device, Error **errp)
    tessera_gpu_realize(gpu, OBJECT(device), errp);
 }
 
+static void
+tessera_reset(Object *object, ResetType type)
+{
+   tessera_gpu_reset(&TESSERA_SYSBUS(object)->gpu);
+}
+
 static const Property tessera_properties[] = {
    TESSERA_GPU_PROPERTIES(TesseraSysbus),
    DEFINE_PROP_STRING("samples", TesseraSysbus, samples_path),
@@ -73,6 +79,8 @@ tessera_class_init(ObjectClass *object_class, void *data)
    DeviceClass *device = DEVICE_CLASS(object_class);
 
    device->realize = tessera_realize;
+   device->vmsd = &tessera_gpu_vmstate;
+   RESETTABLE_CLASS(object_class)->phases.hold = tessera_reset;
    device_class_set_props(device, tessera_properties);
 }
 
