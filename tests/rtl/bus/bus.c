@@ -13,6 +13,21 @@
 /* Each writer has pages of its own, and the readers share the rest. */
 #define OWNERS 4
 
+/* Addresses whose data, and whose table of leaves, lie past the end of memory. */
+#define LOST_DATA   0x00fff000u
+#define LOST_LEAVES 0x40000000u
+
+/* In the order of tb_bus.sv's `flaw_e`. */
+enum flaw {
+   FLAW_UNMAPPED,
+   FLAW_READ_ONLY,
+   FLAW_NO_EXECUTE,
+   FLAW_LOST_DATA,
+   FLAW_LOST_LEAVES,
+   FLAW_LOST_ROOT,
+};
+
+static uint32_t root;
 static uint32_t pages[PAGES];
 static struct tsr_mem mem;
 
@@ -27,7 +42,16 @@ static enum tsr_fault
 translate(struct tsr_mem *m, uint32_t address, struct tsr_mem_page *page)
 {
    (void)m;
-   return tsr_model_walk(&(struct tsr_host){.page = host_page}, ROOT, address, page);
+   return tsr_model_walk(&(struct tsr_host){.page = host_page}, root, address, page);
+}
+
+static void
+store_pte(uint32_t entry, struct tsr_pte pte)
+{
+   uint32_t word;
+
+   tsr_pte_pack(&word, &pte);
+   tb_store(entry, &word, sizeof(word));
 }
 
 /* Returns false if the address is mapped already. */
@@ -36,21 +60,18 @@ map(uint32_t address, struct tsr_pte leaf, unsigned *tables)
 {
    const uint32_t root_entry = ROOT + (address >> 22) * TSR_PTE_BYTES;
    struct tsr_pte pte;
-   uint32_t word;
 
    tsr_pte_unpack(&tb_model_memory[root_entry], &pte);
    if (!pte.valid) {
       pte = (struct tsr_pte){.valid = true, .page = ++*tables};
-      tsr_pte_pack(&word, &pte);
-      tb_store(root_entry, &word, sizeof(word));
+      store_pte(root_entry, pte);
    }
 
    const uint32_t entry = pte.page * TSR_PAGE_SIZE + (address >> 12 & 0x3ff) * TSR_PTE_BYTES;
 
    if (tb_model_memory[entry])
       return false;
-   tsr_pte_pack(&word, &leaf);
-   tb_store(entry, &word, sizeof(word));
+   store_pte(entry, leaf);
    return true;
 }
 
@@ -61,6 +82,7 @@ bus_new_space(void)
    static const uint8_t zeros[64 * TSR_PAGE_SIZE];
    unsigned tables = 0;
 
+   root = ROOT;
    tb_store(ROOT, zeros, sizeof(zeros));
    tb_scramble(DATA_BASE, PAGES * TSR_PAGE_SIZE);
    mem = (struct tsr_mem){.translate = translate};
@@ -79,7 +101,16 @@ bus_new_space(void)
       } while (!map(pages[i], leaf, &tables));
    }
 
-   map(0xfff000, (struct tsr_pte){true, true, true, TB_MEMORY_SIZE / TSR_PAGE_SIZE}, &tables);
+   const struct tsr_pte lost = {true, true, true, TB_MEMORY_SIZE / TSR_PAGE_SIZE};
+
+   map(LOST_DATA, lost, &tables);
+   store_pte(ROOT + (LOST_LEAVES >> 22) * TSR_PTE_BYTES, lost);
+}
+
+unsigned
+bus_root(void)
+{
+   return root;
 }
 
 /* A page that the client may use; `spread` is how many there are to pick from. */
@@ -91,17 +122,22 @@ bus_good_page(unsigned client, unsigned spread)
    return pages[tb_below(spread) * OWNERS + owner];
 }
 
-/* A page that gives this fault. */
+/* A page that has this flaw. A lost root stays lost until the next space. */
 unsigned
-bus_bad_page(unsigned fault)
+bus_bad_page(unsigned flaw)
 {
-   switch (fault) {
-   case TSR_FAULT_READ_ONLY:
+   switch (flaw) {
+   case FLAW_READ_ONLY:
       return pages[0];
-   case TSR_FAULT_NO_EXECUTE:
+   case FLAW_NO_EXECUTE:
       return pages[1];
-   case TSR_FAULT_BUS:
-      return 0xfff000;
+   case FLAW_LOST_DATA:
+      return LOST_DATA;
+   case FLAW_LOST_LEAVES:
+      return LOST_LEAVES;
+   case FLAW_LOST_ROOT:
+      root = TB_MEMORY_SIZE;
+      return LOST_DATA; /* which no TLB holds yet */
    default:
       return tb_below(2) ? 0x3ff000 : 0x80000000;
    }

@@ -3,7 +3,7 @@
 // Every client at once, through the MMU and across to a bus on another clock.
 // Each round has a new page table, and ends in one of three ways: the traffic
 // drains, one client faults, or the GPU is reset in the thick of it. The TLB
-// is also flushed at random under the traffic.
+// is also flushed at random under the traffic, and once after each fault.
 
 module tb_bus
   import tsr_spec_pkg::*;
@@ -15,7 +15,8 @@ module tb_bus
 );
   import "DPI-C" function void bus_new_space();
   import "DPI-C" function int unsigned bus_good_page(int unsigned client, int unsigned spread);
-  import "DPI-C" function int unsigned bus_bad_page(int unsigned fault);
+  import "DPI-C" function int unsigned bus_bad_page(int unsigned flaw);
+  import "DPI-C" function int unsigned bus_root();
   import "DPI-C" function int unsigned bus_model_fault();
   import "DPI-C" function longint unsigned bus_model_read(int unsigned client, int unsigned address);
   import "DPI-C" function void bus_model_write(int unsigned client, int unsigned address,
@@ -24,14 +25,18 @@ module tb_bus
 
   localparam int Rounds = 38, Traffic = 3000, Patience = 20000, FlushPatience = 2000;
 
-  typedef enum {Reset, Flush, Busy, Quiet, Provoke} phase_e;
+  typedef enum {Reset, Flush, Busy, Quiet, Provoke, Halted} phase_e;
+
+  // What is wrong with an access. Whatever is lost lies past the end of memory.
+  typedef enum {Unmapped, ReadOnly, NoExecute, LostData, LostLeaves, LostRoot} flaw_e;
 
   phase_e phase = Reset;
   int unsigned now = 0, since = 0, round = 0, moved = 0, culprit = 0;
   bit data_ok = 1, faults_ok = 1, resets_ok = 1, provoked = 0;
   int unsigned busy_flushes = 0, flush_age = 0;
-  bit flushes_ok = 1, busy_flush = 0, was_flushing = 0;
-  logic [31:12] bad_page;
+  bit flushes_ok = 1, halted_flushes_ok = 1, busy_flush = 0, was_flushing = 0;
+  logic [31:12] bad_page, root;
+  flaw_e flaw = Unmapped;
   fault_e wanted = FaultNone;
 
   // The first two rounds measure the rates of reads and of writes, with equal clocks.
@@ -58,11 +63,11 @@ module tb_bus
 
   assign rst   = now < 16;
   assign abort = phase == Reset;
-  assign flush = (phase == Flush && since == 0) || busy_flush;
+  assign flush = (phase inside {Flush, Halted} && since == 0) || busy_flush;
 
   tsr_bus u_bus (
       .clk_i(core_clk), .rst_i(rst), .abort_i(abort), .idle_o(idle),
-      .root_i('0), .halt_i(halt), .flush_i(flush), .flushing_o(flushing),
+      .root_i(root), .halt_i(halt), .flush_i(flush), .flushing_o(flushing),
       .rd_valid_i(rd_valid), .rd_ready_o(rd_ready), .rd_i(rd), .rd_rsp_o(rsp), .command_physical_i(1'b0),
       .wr_valid_i(wr_valid), .wr_ready_o(wr_ready), .wr_i(wr), .wr_idle_o(wr_idle),
       .fault_o(fault), .fault_client_o(fault_client), .fault_page_o(fault_page),
@@ -122,6 +127,7 @@ module tb_bus
       end
       if (abort) index[i] <= '0;
     end
+    if (fault != FaultNone) halt <= 1'b1;
     if (abort) {rd_valid, wr_valid, halt} <= '0;
   end
 
@@ -140,18 +146,23 @@ module tb_bus
   endtask
 
   task automatic plan_fault();
-    fault_e kind = fault_e'(1 + tb_below(4));
-
-    wanted   <= kind;
-    bad_page <= 20'(bus_bad_page(32'(kind)) >> 12);
-    if (kind == FaultNoExecute) culprit <= 32'(ClientShader);
-    else culprit <= kind == FaultReadOnly ? Readers + tb_below(Writers) : tb_below(Clients);
+    case (flaw)
+      Unmapped:  wanted <= FaultUnmapped;
+      ReadOnly:  wanted <= FaultReadOnly;
+      NoExecute: wanted <= FaultNoExecute;
+      default:   wanted <= FaultBus;
+    endcase
+    flaw     <= flaw.next();
+    bad_page <= 20'(bus_bad_page(flaw) >> 12);
+    if (flaw == NoExecute) culprit <= 32'(ClientShader);
+    else culprit <= flaw == ReadOnly ? Readers + tb_below(Writers) : tb_below(Clients);
     enter(Provoke);
   endtask
 
   always @(posedge core_clk) begin
     now   <= now + 1;
     since <= since + 1;
+    root  <= 20'(bus_root() >> 12);
     assert (since < Patience) else $fatal(1, "stuck in %s of round %0d", phase.name(), round);
 
     case (phase)
@@ -187,20 +198,27 @@ module tb_bus
         else enter(Flush);
       end
 
-      default:
+      Provoke:
       if (fault != FaultNone) begin
         if (fault != wanted || 32'(fault) != bus_model_fault()) faults_ok <= 0;
         if (32'(fault_client) != culprit || fault_page != bad_page) faults_ok <= 0;
         provoked <= 1;
+        enter(Halted);
+      end
+
+      Halted:
+      if (since > 2 && (!flushing || since == FlushPatience)) begin
+        if (flushing) halted_flushes_ok <= 0;
         enter(Reset);
       end
     endcase
 
-    if (phase != Provoke && !abort && fault != FaultNone) data_ok <= 0;
+    if (phase != Provoke && !halt && !abort && fault != FaultNone) data_ok <= 0;
 
     if (round == Rounds) begin
       tb_check(data_ok, "reads and writes match the model through changing page tables");
       tb_check(faults_ok, "a bad access faults as in the model, and writes nothing");
+      tb_check(halted_flushes_ok, "a flush ends after a fault, even a bus error in a page walk");
       tb_check(resets_ok, "a reset leaves no transfer open on the bus");
       tb_check(flushes_ok && busy_flushes > Rounds / 2,
                "a flush under traffic ends, and only once the older transfers have");
