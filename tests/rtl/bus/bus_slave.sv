@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: MIT
 //
-// An AXI4 slave on the bench's memory, which checks the master's bursts. Past
-// the memory's end it answers with errors. When rough it stalls at random.
+// An AXI4 slave on the bench's memory, which checks that WLAST ends each burst
+// and that AR, AW and W hold until they are taken. Past the memory's end it
+// answers with errors. When rough it stalls at random.
+//
+// AXI lets a slave wait for a write's data before it takes the address, or the
+// reverse. A master whose valids wait for those readies then hangs.
 
 module bus_slave
   import tsr_pkg::*;
@@ -11,6 +15,8 @@ module bus_slave
     input  logic     clk_i,
     input  logic     rst_i,
     input  logic     rough_i,
+    input  logic     aw_waits_i,  // for the burst's w_valid
+    input  logic     w_waits_i,   // for the burst's aw_valid
     input  axi_out_t axi_i,
     output axi_in_t  axi_o,
     output logic     idle_o
@@ -20,6 +26,7 @@ module bus_slave
   axi_w_t beats[$];
   logic acks[$];
   int unsigned beat = 0;
+  int lead = 0;  // addresses taken, less last beats taken
 
   function automatic logic go();
     return !rough_i || tb_chance(60);
@@ -30,7 +37,17 @@ module bus_slave
   endfunction
 
   always @(posedge clk_i) begin
-    {axi_o.ar_ready, axi_o.aw_ready, axi_o.w_ready} <= {go(), go(), go()};
+    automatic int aw_taken = int'(axi_i.aw_valid && axi_o.aw_ready);
+    automatic int last_taken = int'(axi_i.w_valid && axi_o.w_ready && axi_i.w.last);
+
+    // Whether the other channel has shown the burst that this one takes next.
+    automatic bit w_seen = lead + aw_taken < int'(axi_i.w_valid);
+    automatic bit aw_seen = lead + int'(axi_i.aw_valid) > last_taken;
+
+    lead           <= rst_i ? 0 : lead + aw_taken - last_taken;
+    axi_o.ar_ready <= go();
+    axi_o.aw_ready <= go() && (!aw_waits_i || w_seen);
+    axi_o.w_ready  <= go() && (!w_waits_i || aw_seen);
 
     if (axi_i.ar_valid && axi_o.ar_ready && !rst_i) begin
       for (int i = 0; i <= int'(axi_i.ar.len); i++) begin
@@ -65,4 +82,11 @@ module bus_slave
 
     idle_o <= reads.size() + writes.size() + beats.size() + acks.size() == 0;
   end
+
+  assert property (@(posedge clk_i) disable iff (rst_i)
+                   axi_i.ar_valid && !axi_o.ar_ready |=> axi_i.ar_valid && $stable(axi_i.ar));
+  assert property (@(posedge clk_i) disable iff (rst_i)
+                   axi_i.aw_valid && !axi_o.aw_ready |=> axi_i.aw_valid && $stable(axi_i.aw));
+  assert property (@(posedge clk_i) disable iff (rst_i)
+                   axi_i.w_valid && !axi_o.w_ready |=> axi_i.w_valid && $stable(axi_i.w));
 endmodule

@@ -74,8 +74,11 @@ module tb_bus
       .event_miss_o(unused_miss), .event_beat_o(beats),
       .bus_clk_i(bus_clk), .bus_rst_i(rst), .axi_o(axi_out), .axi_i(axi_in));
 
+  // Six rounds pair each ending with each slow clock, so the slave keeps a habit for that long.
   bus_slave u_slave (
-      .clk_i(bus_clk), .rst_i(rst), .rough_i(rough), .axi_i(axi_out), .axi_o(axi_in), .idle_o(slave_idle));
+      .clk_i(bus_clk), .rst_i(rst), .rough_i(rough),
+      .aw_waits_i(round / 6 % 3 == 1), .w_waits_i(round / 6 % 3 == 2),
+      .axi_i(axi_out), .axi_o(axi_in), .idle_o(slave_idle));
 
   function automatic bit wants(int unsigned client);
     if (phase == Provoke) return client == culprit && since == 1;
