@@ -94,10 +94,12 @@ module tb_raster
 
         if (item_ready) item_valid <= 1'b0;
         if ((!item_valid || item_ready) && (!rough || tb_chance(30))) begin
-          item_valid <= raster_item(items, kind, entry);
+          automatic bit more = raster_item(items, kind, entry);
+
+          if (more) assert (kind >= 0 && kind <= int'(TokDone));
+          item_valid <= more;
           item       <= '{kind: token_e'(kind), entry: entry};
           items      <= items + 1;
-          assert (items < 2 ** 30 || kind == 0);
         end
 
         if (coef.valid) raster_coef_write(32'(coef.addr), coef.data);
@@ -127,4 +129,9 @@ module tb_raster
       end
     endcase
   end
+
+  assert property (@(posedge clk) disable iff (rst) token_valid |-> token.kind inside {[TokQuad : TokDone]});
+
+  // Tokens hold until they are taken.
+  assert property (@(posedge clk) disable iff (rst) token_valid && !token_ready |=> token_valid && $stable(token));
 endmodule
