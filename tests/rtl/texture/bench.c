@@ -313,14 +313,19 @@ void
 bench_end(bool finished, bool faulted, unsigned clocks, unsigned passes)
 {
    uint32_t writable = bench_physical(BENCH_WRITABLE);
+   bool model_faulted = sampled.fault == TSR_FAULT_TEXTURE;
 
+   if (faulted && !model_faulted)
+      fail("only the RTL faulted");
+
+   /* The model has run the whole round, so a reset may come before the RTL reaches its fault. */
    if (!finished && round_now.reset_after) {
       memcpy(&tb_model_memory[writable], &tb_rtl_memory[writable], BENCH_WINDOW);
       return;
    }
 
-   if (faulted != (sampled.fault == TSR_FAULT_TEXTURE))
-      fail(faulted ? "only the RTL faulted" : "only the model faulted");
+   if (model_faulted && !faulted)
+      fail("only the model faulted");
    if (faulted)
       return;
 
