@@ -132,16 +132,33 @@ def _check(struct: Struct, spec: Spec) -> None:
         used |= f.mask
 
 
+def _check_registers(spec: Spec) -> None:
+    names: dict[int, str] = {}
+    for r in spec.registers:
+        if r.offset in names:
+            raise ValueError(f"register {r.name}: {names[r.offset]} is also at {r.offset:#05x}")
+        if r.struct and r.struct not in spec.structs:
+            raise ValueError(f"register {r.name}: unknown struct {r.struct}")
+        names[r.offset] = r.name
+
+
+def _check_new(name: str, path: Path, spec: Spec) -> None:
+    """Enums and structs share their names, since a field's type may be either."""
+    if name in spec.structs or name in spec.enums:
+        raise ValueError(f"{path.name}: {name} is defined twice")
+
+
 def load(folder: Path) -> Spec:
     spec = Spec()
     for path in sorted(folder.glob("*.toml")):
         data = tomllib.loads(path.read_text(encoding="utf-8"))
         enums = {name: _enum(name, table) for name, table in data.get("enum", {}).items()}
         structs = []
+        for name in enums:
+            _check_new(name, path, spec)
         spec.enums |= enums
         for name, table in data.get("struct", {}).items():
-            if name in spec.structs or name in spec.enums:
-                raise ValueError(f"{path.name}: {name} is defined twice")
+            _check_new(name, path, spec)
             structs.append(_struct(name, table, spec))
             spec.structs[name] = structs[-1]
         consts = [Value(name, *row) for name, row in data.get("const", {}).items()]
@@ -150,4 +167,5 @@ def load(folder: Path) -> Spec:
         spec.pages.append(page)
     for struct in spec.structs.values():
         _check(struct, spec)
+    _check_registers(spec)
     return spec
