@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from spec import Enum, Field, Spec, Struct
 
-KEYWORDS = {"before", "dist"}  # field names that SystemVerilog reserves
+KEYWORDS = {"dist"}  # field names that SystemVerilog reserves
 
 
 def _camel(*parts: str) -> str:
