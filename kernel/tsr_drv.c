@@ -156,7 +156,7 @@ static const struct drm_driver tsr_drm_driver = {
 	.name = "tessera",
 	.desc = "Tessera GPU",
 	.major = 1,
-	.minor = 1,
+	.minor = 0,
 };
 
 static irqreturn_t tsr_irq(int irq, void *data)

@@ -48,7 +48,7 @@ struct tsr_submit {
 
 static bool tsr_array_valid(u32 count, u32 max_count, u32 stride, size_t size)
 {
-	return !count || (count <= max_count && stride >= size && stride <= PAGE_SIZE);
+	return !count || (count <= max_count && stride >= size && stride <= SZ_4K);
 }
 
 static bool tsr_submit_valid(const struct drm_tessera_submit *args)

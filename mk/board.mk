@@ -81,7 +81,7 @@ build/kmscube.tsrcap: build/bench/mesa.sum | vm-model build/lib/libtessera-captu
 	$(Q)tools/tessera-vm --no-build --gpu model -- tools/tessera-capture -o $@ --frames 0-3 -- kmscube --count=4 >/dev/null
 
 bringup: build/bin/tessera-bringup $(CAPTURE) ## Test the board on serial port PORT, step by step
-	$(Q)$< --port '$(PORT)' $(CAPTURE)
+	$(Q)$< $(if $(PORT),--port '$(PORT)') $(CAPTURE)
 
 # The bitstream.
 

@@ -20,6 +20,8 @@ build/gen/tsr_sfu_table.h: gateware/core/sfu_table.py
 	@mkdir -p $(@D)
 	$(Q)python3 $< $(@D)
 
+TESTS += tests/spec/refusals.py
+
 .PHONY: reference
 reference: ## Regenerate docs/reference from gateware/spec
 	$(Q)$(spec_generate) reference docs/reference

@@ -26,6 +26,7 @@ build/tests/capture/read_fst: build/obj/tests/capture/read_fst.o | $(wave)/libVe
 	$(LINK)
 
 .PHONY: test-wave
+test-wave: ## Test waveforms, which needs a build of the RTL of its own
 test-wave: build/lib/libtessera-rtl-wave.so build/bin/tessera-replay build/tests/capture/frames \
-		build/tests/capture/read_fst sim-model sim-rtl ## Test waveforms, which needs a build of the RTL of its own
+		build/tests/capture/read_fst sim-model sim-rtl
 	@tests/run tests/capture/waveform.py

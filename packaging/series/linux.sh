@@ -70,7 +70,7 @@ commit "$driver"/tsr_{crtc,cursor,fbdev,kms,output,plane}.* <<-EOF
 	has an address space of its own, and goes on through a reset of the GPU.
 EOF
 
-commit "$driver"/tsr_{debug,dump,trace}.* <<-EOF
+commit "$driver"/tsr_{debugfs,dump,report,trace}.* <<-EOF
 	drm/tessera: Add core dumps, debugfs files and tracepoints
 
 	The dump of a failed job has its commands and buffers, in the format

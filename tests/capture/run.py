@@ -72,7 +72,7 @@ def replay_gives_the_programs_picture() -> None:
     table = replays_to(whole, 3, "--counters")
     assert column(table, "frame") == [0, 1, 2, 3]
     assert column(table, "jobs") == column(table, "primitives") == [2, 2, 2, 2]
-    assert column(run(*REPLAY, "--jobs", whole), "frame") == [0, 0, 1, 1, 2, 2, 3, 3]
+    assert column(run(*REPLAY, "--per-job", whole), "frame") == [0, 0, 1, 1, 2, 2, 3, 3]
 
 
 @case

@@ -35,7 +35,8 @@ static const char usage[] =
    "  -o, --output FILE    also save the job as a capture\n"
    "  --limit CYCLES       stop a program that takes longer (default: 1000000; 0: never)\n"
    "\n"
-   "The exit status is 1 if the program has an error or faults, and 2 for a bad command line.\n";
+   "The exit status is 1 if the program has an error or faults, and 2 for a bad command\n"
+   "line or an output that cannot be written.\n";
 
 struct run {
    const char *gpu, *source, *capture;
@@ -195,7 +196,7 @@ main(int argc, char **argv)
       errx(EXIT_FAILURE, "no room for an address space");
    if (run.capture &&
        !(run.writer = tsr_capture_create(run.capture, true, tsr_host_read(gpu, TSR_REG_ID))))
-      err(EXIT_FAILURE, "%s", run.capture);
+      err(TSR_EXIT_INPUT, "%s", run.capture);
 
    if (run.writer)
       tsr_capture_frame(run.writer, 0);
@@ -205,7 +206,7 @@ main(int argc, char **argv)
 
    if (run.writer && !(tsr_capture_job(run.writer, JOB_ADDRESS, TSR_CMD_RUN_BYTES) &&
                        tsr_capture_close(run.writer)))
-      err(EXIT_FAILURE, "%s", run.capture);
+      err(TSR_EXIT_INPUT, "%s", run.capture);
 
    tsr_host_set_limits(gpu, 0, run.limit);
    tsr_host_watch(gpu, tsr_progress_poll, NULL);

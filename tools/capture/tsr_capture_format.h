@@ -6,6 +6,9 @@
  * Memory is recorded as the CPU changed it, not as the GPU did, so in a replay
  * each job reads what the replay's own earlier jobs wrote. Each record is
  * compressed and checked by itself, so damage has a position.
+ *
+ * A new type of record or a new flag raises the version, and readers go on taking
+ * every earlier one.
  */
 #pragma once
 

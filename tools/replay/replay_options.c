@@ -17,7 +17,7 @@ static const char usage[] =
    "  --gpu rtl|model      the gateware (default), or the C model, which has no clock\n"
    "  --compare            run the other one too, and stop at the first difference\n"
    "  --counters           add the other counters to the table\n"
-   "  --jobs               print a line for each job, not for each frame\n"
+   "  --per-job            print a line for each job, not for each frame\n"
    "  --png FILE           save the last colour target\n"
    "  --rgba               its red is in the first byte, not the third as on the display\n"
    "  --timeline FILE      save the units' activity on the RTL, as a trace for Perfetto\n"
@@ -52,7 +52,7 @@ parse_replay_options(int argc, char **argv)
 {
    static const struct option names[] = {
       {"gpu", required_argument, NULL, 'g'},      {"compare", no_argument, NULL, 'c'},
-      {"counters", no_argument, NULL, 'C'},       {"jobs", no_argument, NULL, 'J'},
+      {"counters", no_argument, NULL, 'C'},       {"per-job", no_argument, NULL, 'J'},
       {"png", required_argument, NULL, 'p'},      {"rgba", no_argument, NULL, 'r'},
       {"timeline", required_argument, NULL, 't'}, {"wave", required_argument, NULL, 'w'},
       {"cycles", required_argument, NULL, 'y'},   {"progress", no_argument, NULL, 'P'},

@@ -13,7 +13,10 @@ extern "C" {
  *
  * - Ioctls, parameters and flags are only ever added, and keep their numbers.
  * - A struct grows at its end, and zero in a new field means the old behaviour.
- *   Arrays come with a stride, so that their elements can grow too.
+ *   An older driver ignores the field, so it comes with a flag or a higher minor
+ *   version.
+ * - Arrays come with a stride of up to 4096 bytes, so that their elements can grow
+ *   too. What the driver does not know of one must be zero, or it fails with E2BIG.
  * - Padding and unknown flags must be zero, or the ioctl fails with EINVAL.
  * - Every struct has one layout for 32-bit and 64-bit programs.
  *
@@ -161,7 +164,8 @@ struct drm_tessera_sync {
 /**
  * struct drm_tessera_submit - Queues a job
  * @commands: GPU address of the commands, a multiple of 32.
- * @size: Their size in bytes, a multiple of 32. Zero only orders the fences.
+ * @size: Their size in bytes, a multiple of 32 up to DRM_TESSERA_MAX_BO_SIZE. Zero
+ *        only orders the fences.
  * @flags: DRM_TESSERA_SUBMIT_COUNT, or zero.
  * @bos: Pointer to an array of &struct drm_tessera_submit_bo.
  * @bo_count: Its length.

@@ -2,11 +2,13 @@
 # SPDX-License-Identifier: MIT
 """Checks that an inconsistent description is refused, with a message that says why."""
 
+import importlib
 import sys
 import tempfile
 from pathlib import Path
 
-import spec
+sys.path.append(str(Path(__file__).resolve().parents[2] / "gateware/spec/generator"))
+spec = importlib.import_module("spec")
 
 ENUM = '[enum.mode]\ndoc = ""\nbits = 1\nvalues = [["off", 0, ""]]'
 STRUCT = '[struct.mode]\ndoc = ""\nbytes = 4\nfields = [["on", 0, 1, "bool", ""]]'
