@@ -133,28 +133,48 @@ tsr_bo_free(struct tsr_bo *bo)
    FREE(bo);
 }
 
+/* Drops a reference, unless it is the last. */
+static bool
+unref_if_others_remain(struct tsr_bo *bo)
+{
+   int32_t count = p_atomic_read(&bo->references);
+
+   while (count > 1) {
+      const int32_t seen = p_atomic_cmpxchg(&bo->references, count, count - 1);
+
+      if (seen == count)
+         return true;
+      count = seen;
+   }
+   return false;
+}
+
 void
 tsr_bo_unref(struct tsr_bo *bo)
 {
-   if (!bo)
+   if (!bo || unref_if_others_remain(bo))
       return;
 
    struct tsr_screen *screen = bo->screen;
 
-   if (bo->shared) {
-      /* The lock keeps an import from finding a buffer whose handle is being closed. */
-      simple_mtx_lock(&screen->shared_lock);
-      if (p_atomic_dec_zero(&bo->references)) {
-         _mesa_hash_table_remove_key(screen->shared_bos, handle_key(bo->handle));
-         tsr_bo_free(bo);
-      }
-      simple_mtx_unlock(&screen->shared_lock);
-   } else if (p_atomic_dec_zero(&bo->references)) {
-      if (screen->debug & TSR_DEBUG_NO_BO_CACHE)
-         tsr_bo_free(bo);
-      else
-         tsr_bo_cache_put(&screen->bo_cache, bo);
+   /* The lock settles `shared`, and keeps an import from finding a handle that is being closed. */
+   simple_mtx_lock(&screen->shared_lock);
+   const bool shared = bo->shared;
+   const bool last = p_atomic_dec_zero(&bo->references);
+
+   if (last && shared) {
+      _mesa_hash_table_remove_key(screen->shared_bos, handle_key(bo->handle));
+      tsr_bo_free(bo);
    }
+   simple_mtx_unlock(&screen->shared_lock);
+
+   if (!last || shared)
+      return;
+
+   if (screen->debug & TSR_DEBUG_NO_BO_CACHE)
+      tsr_bo_free(bo);
+   else
+      tsr_bo_cache_put(&screen->bo_cache, bo);
 }
 
 void *

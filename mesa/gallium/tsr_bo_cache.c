@@ -83,6 +83,12 @@ tsr_bo_cache_take(struct tsr_bo_cache *cache, uint32_t size, uint32_t flags)
 void
 tsr_bo_cache_put(struct tsr_bo_cache *cache, struct tsr_bo *bo)
 {
+   /* It would push out all the others, and then itself. */
+   if (bo->size > MAX_SIZE) {
+      tsr_bo_free(bo);
+      return;
+   }
+
    const int64_t now = os_time_get_nano();
 
    simple_mtx_lock(&cache->lock);

@@ -25,6 +25,7 @@ destroy_context(struct pipe_context *pctx)
    struct tsr_context *ctx = tsr_context(pctx);
 
    tsr_flush_all(ctx, 0);
+   pctx->screen->fence_reference(pctx->screen, &ctx->waited, NULL);
 
    if (ctx->blitter)
       util_blitter_destroy(ctx->blitter);

@@ -110,6 +110,9 @@ struct tsr_context {
    struct pipe_fence_handle *waits[TSR_MAX_WAITS];
    unsigned wait_count;
 
+   /* The last job that waited for any signals this. NULL once the CPU has seen that. */
+   struct pipe_fence_handle *waited;
+
    uint32_t dirty; /* enum tsr_dirty */
    uint32_t move_count;
 

@@ -75,6 +75,24 @@ tsr_release_waits(struct tsr_context *ctx)
       fence_reference(ctx->base.screen, &ctx->waits[--ctx->wait_count], NULL);
 }
 
+bool
+tsr_finish_waits(struct tsr_context *ctx, bool block)
+{
+   struct pipe_screen *screen = ctx->base.screen;
+   const uint64_t timeout = block ? OS_TIMEOUT_INFINITE : 0;
+
+   for (unsigned i = 0; i < ctx->wait_count; i++) {
+      if (!fence_finish(screen, NULL, ctx->waits[i], timeout))
+         return false;
+   }
+   if (ctx->waited && !fence_finish(screen, NULL, ctx->waited, timeout))
+      return false;
+
+   tsr_release_waits(ctx);
+   fence_reference(screen, &ctx->waited, NULL);
+   return true;
+}
+
 static void
 fence_server_sync(struct pipe_context *pctx, struct pipe_fence_handle *fence)
 {
@@ -82,6 +100,8 @@ fence_server_sync(struct pipe_context *pctx, struct pipe_fence_handle *fence)
 
    if (ctx->wait_count == TSR_MAX_WAITS)
       tsr_submit(ctx, NULL, 0);
+   if (!ctx->waited)
+      ctx->waited = create_fence(ctx->screen);
 
    fence_reference(pctx->screen, &ctx->waits[ctx->wait_count++], fence);
 }

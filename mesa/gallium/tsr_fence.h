@@ -13,5 +13,8 @@ struct pipe_fence_handle {
 
 void tsr_release_waits(struct tsr_context *ctx);
 
+/* Whether every fence that the context was told to wait for has passed. With `block`, waits. */
+bool tsr_finish_waits(struct tsr_context *ctx, bool block);
+
 void tsr_screen_init_fences(struct pipe_screen *screen);
 void tsr_context_init_fences(struct pipe_context *pctx);

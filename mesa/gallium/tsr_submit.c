@@ -61,11 +61,13 @@ drop_pass(const struct tsr_batch *batch, int error)
 static bool
 queue_job(struct tsr_context *ctx, struct drm_tessera_submit *submit, uint32_t syncobj)
 {
-   struct drm_tessera_sync syncs[TSR_MAX_WAITS + 1];
+   struct drm_tessera_sync syncs[TSR_MAX_WAITS + 2];
    unsigned count = 0;
 
    for (unsigned i = 0; i < ctx->wait_count; i++)
       syncs[count++] = (struct drm_tessera_sync){.handle = ctx->waits[i]->syncobj};
+   if (ctx->wait_count && ctx->waited)
+      syncs[count++] = (struct drm_tessera_sync){ctx->waited->syncobj, DRM_TESSERA_SYNC_SIGNAL, 0};
    if (syncobj)
       syncs[count++] = (struct drm_tessera_sync){syncobj, DRM_TESSERA_SYNC_SIGNAL, 0};
 

@@ -11,6 +11,7 @@
 #include "util/u_transfer.h"
 
 #include "tsr_context.h"
+#include "tsr_fence.h"
 
 /* The most that is copied to avoid splitting a pass, and to avoid waiting for a job. */
 #define MAX_COPY_FOR_PASS (2u << 20)
@@ -35,10 +36,17 @@ discards_all(const struct tsr_resource *rsrc, unsigned usage, const struct pipe_
                                            box->depth);
 }
 
+/* As tsr_bo_wait(), but others' use of a shared buffer may be known only by a fence. */
+static bool
+wait_for_bo(struct tsr_context *ctx, struct tsr_bo *bo, enum tsr_access access, bool block)
+{
+   return (!bo->shared || tsr_finish_waits(ctx, block)) && tsr_bo_wait(bo, access, block);
+}
+
 static bool
 is_busy(struct tsr_context *ctx, struct tsr_bo *bo)
 {
-   return tsr_pending_access(ctx, bo) || !tsr_bo_wait(bo, TSR_WRITE, false);
+   return tsr_pending_access(ctx, bo) || !wait_for_bo(ctx, bo, TSR_WRITE, false);
 }
 
 /* Tries to make a write safe without waiting. */
@@ -82,7 +90,7 @@ make_safe(struct tsr_context *ctx, struct tsr_resource *rsrc, unsigned usage,
       return avoid_readers(ctx, rsrc, discards_all(rsrc, usage, box));
 
    return !(tsr_pending_access(ctx, rsrc->bo) & TSR_WRITE) &&
-          tsr_bo_wait(rsrc->bo, TSR_READ, false);
+          wait_for_bo(ctx, rsrc->bo, TSR_READ, false);
 }
 
 static bool
@@ -95,7 +103,7 @@ wait_for_gpu(struct tsr_context *ctx, struct tsr_bo *bo, unsigned usage)
       tsr_perf_warn(ctx, "waiting to write a busy resource");
 
    tsr_flush_conflicts(ctx, NULL, bo, access, "the CPU needs a resource");
-   return tsr_bo_wait(bo, access, block);
+   return wait_for_bo(ctx, bo, access, block);
 }
 
 /* Returns the start of the resource's memory. The access must be safe by now. */

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Vertex formats, and buffers that change while draws that read them are queued. */
 #include <string.h>
+#include <sys/mman.h>
 
 #include "harness.h"
 
@@ -151,10 +152,43 @@ out_of_range(void)
    check("buffer-out-of-range", 0);
 }
 
+/* Makes a buffer and deletes it. Returns where it was mapped. */
+static void *
+map_and_delete(GLsizeiptr size)
+{
+   GLuint buffer;
+
+   glGenBuffers(1, &buffer);
+   glBindBuffer(GL_ARRAY_BUFFER, buffer);
+   glBufferData(GL_ARRAY_BUFFER, size, NULL, GL_STATIC_DRAW);
+
+   void *map = CALL(GLMAPBUFFEROES, glMapBufferOES)(GL_ARRAY_BUFFER, GL_WRITE_ONLY_OES);
+
+   CALL(GLUNMAPBUFFEROES, glUnmapBufferOES)(GL_ARRAY_BUFFER);
+   glDeleteBuffers(1, &buffer);
+   return map;
+}
+
+static bool
+is_mapped(void *page)
+{
+   return msync(page, 1, MS_ASYNC) == 0;
+}
+
+/* The driver's cache, of 32 MiB, keeps its buffers mapped. */
+static void
+larger_than_cache(void)
+{
+   void *small = map_and_delete(1 << 20), *large = map_and_delete(33 << 20);
+
+   verify("buffer-larger-than-cache", is_mapped(small) && large && !is_mapped(large));
+}
+
 const struct test_case buffer_cases[] = {
    {"buffer-formats", formats},
    {"buffer-constant-attribute", constant_attribute},
    {"buffer-updates", updates},
    {"buffer-out-of-range", out_of_range},
+   {"buffer-larger-than-cache", larger_than_cache},
    {0},
 };

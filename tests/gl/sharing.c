@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <gbm.h>
 #include <poll.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -318,9 +319,9 @@ struct sw_sync_fence {
 #define SW_SYNC_CREATE_FENCE _IOWR('W', 0, struct sw_sync_fence)
 #define SW_SYNC_INCREMENT    _IOW('W', 1, uint32_t)
 
-/* A draw waits for another driver's fence, and the program does not. */
-static void
-foreign_fence(void)
+/* Makes the context wait for the first step of a new timeline, and returns that. */
+static int
+wait_for_timeline(void)
 {
    EGLDisplay display = eglGetCurrentDisplay();
    const int timeline = open("/sys/kernel/debug/sync/sw_sync", O_RDWR | O_CLOEXEC);
@@ -329,9 +330,20 @@ foreign_fence(void)
    ioctl(timeline, SW_SYNC_CREATE_FENCE, &fence);
 
    const EGLAttrib attributes[] = {EGL_SYNC_NATIVE_FENCE_FD_ANDROID, fence.fd, EGL_NONE};
-   EGLSync before = eglCreateSync(display, EGL_SYNC_NATIVE_FENCE_ANDROID, attributes);
+   EGLSync sync = eglCreateSync(display, EGL_SYNC_NATIVE_FENCE_ANDROID, attributes);
 
-   eglWaitSync(display, before, 0);
+   eglWaitSync(display, sync, 0);
+   eglDestroySync(display, sync);
+   return timeline;
+}
+
+/* A draw waits for another driver's fence, and the program does not. */
+static void
+foreign_fence(void)
+{
+   EGLDisplay display = eglGetCurrentDisplay();
+   const int timeline = wait_for_timeline();
+
    draw_rect(WHOLE, 0.5f, GREEN);
 
    EGLSync after = eglCreateSync(display, EGL_SYNC_NATIVE_FENCE_ANDROID, NULL);
@@ -348,8 +360,54 @@ foreign_fence(void)
 
    close(file.fd);
    close(timeline);
-   eglDestroySync(display, before);
    eglDestroySync(display, after);
+}
+
+struct late_write {
+   struct gbm_bo *bo;
+   int timeline;
+   uint32_t pixels[HEIGHT][WIDTH];
+};
+
+static void *
+write_late(void *data)
+{
+   const struct late_write *late = data;
+
+   usleep(300000);
+   write_buffer(late->bo, late->pixels);
+   ioctl(late->timeline, SW_SYNC_INCREMENT, &(uint32_t){1});
+   return NULL;
+}
+
+/* The CPU's read waits for the writer's fence too, even if a job has taken over the wait. */
+static void
+read_after_fence(void)
+{
+   static struct late_write late;
+
+   late.bo = create_buffer(GBM_FORMAT_ABGR8888, WIDTH, HEIGHT);
+
+   const struct plane plane = export_buffer(late.bo);
+
+   new_framebuffer(import(GL_TEXTURE_2D, GBM_FORMAT_ABGR8888, &plane, 1), 0);
+
+   for (int flushed = 0; flushed < 2; flushed++) {
+      pthread_t writer;
+
+      for_each_pixel (x, y)
+         expected[y][x].colour = late.pixels[y][x] = random_word();
+
+      late.timeline = wait_for_timeline();
+      if (flushed)
+         glFlush();
+
+      pthread_create(&writer, NULL, write_late, &late);
+      check(flushed ? "share-read-after-flushed-fence" : "share-read-after-fence", 0);
+      pthread_join(writer, NULL);
+      close(late.timeline);
+   }
+   gbm_bo_destroy(late.bo);
 }
 
 const struct test_case sharing_cases[] = {
@@ -360,5 +418,6 @@ const struct test_case sharing_cases[] = {
    {"share-offered-formats", offered_formats},
    {"share-sync-file", sync_files},
    {"share-foreign-fence", foreign_fence},
+   {"share-read-after-fence", read_after_fence},
    {0},
 };
