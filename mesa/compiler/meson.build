@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 
 libtessera_compiler_files = files(
+  'tsr_build_preamble.c',
   'tsr_check_limits.c',
   'tsr_compile.c',
   'tsr_disasm.c',
@@ -44,8 +45,8 @@ libtessera_compiler_files = files(
   'tsr_opt_dce.c',
   'tsr_opt_empty_else.c',
   'tsr_opt_fuse.c',
+  'tsr_opt_preamble.c',
   'tsr_pipeline.c',
-  'tsr_preamble.c',
   'tsr_print.c',
   'tsr_ra.c',
   'tsr_ra_copies.c',

@@ -92,8 +92,7 @@ tsr_check_limits(const nir_shader *nir)
    if (is_surely_within_limits(nir))
       return NULL;
 
-   const struct tsr_fragment_key key = {
-      .swizzle = {PIPE_SWIZZLE_X, PIPE_SWIZZLE_Y, PIPE_SWIZZLE_Z, PIPE_SWIZZLE_W}};
+   const struct tsr_fragment_key key = tsr_plain_fragment_key();
    nir_shader *copy = nir_shader_clone(NULL, nir);
    struct tsr_pipeline quiet = {0};
    struct tsr_varyings varyings;

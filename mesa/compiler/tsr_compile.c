@@ -16,7 +16,7 @@ after_pass(struct tsr_pipeline *p, struct tsr_program *program, unsigned flag, c
 #define PASS(p, program, pass, ...)                                                                \
    (pass(program, ##__VA_ARGS__), after_pass(p, program, 0, #pass, true))
 
-/* An optimisation, which says whether it changed anything. */
+/* A pass that says whether it changed anything. `flag` switches it off, unless that is 0. */
 #define OPT(p, flag, program, pass)                                                                \
    ((p)->debug & (flag) ? (void)0 : after_pass(p, program, flag, #pass, pass(program)))
 
@@ -143,15 +143,15 @@ tsr_pipeline_compile(struct tsr_pipeline *p, nir_shader *nir, struct tsr_binary 
    p->effective |= program->has_uniform_flow ? TSR_NO_UNIFORM_FLOW : 0;
 
    OPT(p, TSR_NO_CSE, program, tsr_opt_cse);
-   PASS(p, program, tsr_opt_dce);
+   OPT(p, 0, program, tsr_opt_dce);
    OPT(p, TSR_NO_FUSE, program, tsr_opt_fuse);
-   PASS(p, program, tsr_opt_dce);
+   OPT(p, 0, program, tsr_opt_dce);
    OPT(p, TSR_NO_PREAMBLE, program, tsr_opt_preamble);
    OPT(p, TSR_NO_EMPTY_ELSE, program, tsr_opt_empty_else);
    finish_stage(p, program, "instruction selection");
 
+   OPT(p, 0, program, tsr_keep_coordinates);
    PASS(p, program, tsr_lower_operands);
-   PASS(p, program, tsr_keep_coordinates);
 
    const char *error = generate_code(p, program);
 

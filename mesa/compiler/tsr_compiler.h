@@ -24,6 +24,12 @@
 #define TSR_MAX_TEXTURES   16
 #define TSR_MAX_VARYINGS   16
 
+/* The words of constant buffer 0. */
+#define TSR_MAX_UNIFORM_COMPONENTS 4096
+
+/* The threads that can be in flight. Each has its own part of scratch memory. */
+#define TSR_THREAD_SLOTS (TSR_WARP_SLOTS * TSR_WARP_THREADS)
+
 /*
  * GL's limit leaves out gl_PointCoord, six clip distances, and the values of a line
  * and of a smooth triangle. A polygon whose faces have different modes needs them all.
@@ -44,7 +50,7 @@ struct tsr_texture_params {
  */
 struct tsr_draw_params {
    uint32_t uniform_address; /* constant buffer 0, if tsr_binary.reads_uniform_memory */
-   uint32_t scratch_address; /* 256 * tsr_binary.scratch_size bytes */
+   uint32_t scratch_address; /* TSR_THREAD_SLOTS * tsr_binary.scratch_size bytes */
    uint32_t preamble_list;   /* for a preamble, the addresses of its threads' uniform tables */
 
    uint32_t fragment_state; /* its address */
@@ -174,6 +180,14 @@ struct tsr_fragment_key {
    uint8_t smooth_faces[3]; /* by the PIPE_POLYGON_MODE_* that they are drawn in */
 };
 
+/* For an RGBA target, and no state that needs shader code. */
+static inline struct tsr_fragment_key
+tsr_plain_fragment_key(void)
+{
+   return (struct tsr_fragment_key){
+      .swizzle = {PIPE_SWIZZLE_X, PIPE_SWIZZLE_Y, PIPE_SWIZZLE_Z, PIPE_SWIZZLE_W}};
+}
+
 struct tsr_geometry_key {
    /* By driver_location. enum pipe_format; `aligned` if address and stride are multiples of 4. */
    struct {
@@ -260,6 +274,9 @@ struct tsr_binary {
 };
 
 extern const nir_shader_compiler_options tsr_nir_options;
+
+/* The compiler's flags in TESSERA_DEBUG. The first call reads them, and lists them for `help`. */
+unsigned tsr_compiler_debug(void);
 
 /*
  * Takes NIR as the state tracker gives it, and leaves it scalar and optimised,

@@ -19,8 +19,6 @@
 
 #include "tsr_ir.h"
 
-#define LINE_INSTRUCTIONS 8
-
 /* For the statistics: how often an instruction runs, in fixed point. */
 #define ONCE          256
 #define TURNS_GUESSED 8
@@ -441,7 +439,7 @@ encode(struct emitter *e, struct tsr_binary *binary)
    }
 
    binary->stats.instructions = count;
-   binary->code_size = ALIGN_POT(count, LINE_INSTRUCTIONS) * sizeof(*binary->code);
+   binary->code_size = ALIGN_POT(count, TSR_LINE_INSTRUCTIONS) * sizeof(*binary->code);
    binary->code = calloc(1, binary->code_size);
 
    if (!binary->code || !tsr_isa_insert_waits(code, count)) {

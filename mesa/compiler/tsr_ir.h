@@ -256,6 +256,13 @@ tsr_is_operand(struct tsr_ref ref)
    return ref.file >= TSR_FILE_PIXEL;
 }
 
+/* Whether it is a word that the driver gives each draw. */
+static inline bool
+tsr_is_draw_input(struct tsr_ref ref)
+{
+   return ref.file == TSR_FILE_USER || ref.file == TSR_FILE_PARAM;
+}
+
 /* Whether an instruction reaches it through its one pair. */
 static inline bool
 tsr_needs_pair(struct tsr_ref ref)
@@ -337,16 +344,16 @@ struct tsr_instr *tsr_insert_alu(struct tsr_builder *b, enum tsr_op op, struct t
 #define tsr_alu_instr(b, op, ...) tsr_alu_to(b, op, tsr_new_value((b)->program), __VA_ARGS__)
 #define tsr_alu(b, op, ...)       (tsr_alu_instr(b, op, __VA_ARGS__)->dst[0])
 
-/* The passes, in order. Those that are optional return whether they changed anything. */
+/* The passes, in order. Those that may have nothing to do return whether they changed anything. */
 
 void tsr_select_instructions(struct tsr_program *program, nir_shader *nir);
 bool tsr_opt_cse(struct tsr_program *program);
-void tsr_opt_dce(struct tsr_program *program);
+bool tsr_opt_dce(struct tsr_program *program);
 bool tsr_opt_fuse(struct tsr_program *program);
 bool tsr_opt_preamble(struct tsr_program *program);
 bool tsr_opt_empty_else(struct tsr_program *program);
+bool tsr_keep_coordinates(struct tsr_program *program);
 void tsr_lower_operands(struct tsr_program *program);
-void tsr_keep_coordinates(struct tsr_program *program);
 bool tsr_schedule_for_pressure(struct tsr_program *program);
 void tsr_choose_registers(struct tsr_program *program);
 bool tsr_schedule_for_latency(struct tsr_program *program);

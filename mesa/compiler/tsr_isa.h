@@ -12,6 +12,9 @@
 
 #include "tsr_spec.h"
 
+/* The core fetches whole lines, so code is padded to a multiple of this. */
+#define TSR_LINE_INSTRUCTIONS 8
+
 struct tsr_isa_src {
    unsigned code; /* a register, or a TSR_SRC_ constant */
    bool neg, abs;

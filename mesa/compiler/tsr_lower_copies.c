@@ -9,8 +9,6 @@
 
 #include "tsr_ir.h"
 
-#define THREAD_SLOTS (TSR_WARP_SLOTS * TSR_WARP_THREADS)
-
 static struct tsr_ref
 base_register(const struct tsr_program *program)
 {
@@ -160,7 +158,7 @@ tsr_lower_copies(struct tsr_program *program)
    const struct tsr_uniform words[TSR_SPILL_WORDS] = {
       {TSR_UNIFORM_CONSTANT, slots},
       {TSR_UNIFORM_PARAM, tsr_param(scratch_address).index},
-      {TSR_UNIFORM_CONSTANT, THREAD_SLOTS * arrays},
+      {TSR_UNIFORM_CONSTANT, TSR_THREAD_SLOTS * arrays},
       {TSR_UNIFORM_CONSTANT, 0},
    };
 

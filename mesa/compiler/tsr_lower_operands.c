@@ -280,6 +280,9 @@ lower_store_words(struct lowering *l, struct tsr_instr *store)
 static void
 lower_instr(struct lowering *l, struct tsr_instr *instr)
 {
+   if (instr->op == TSR_OP_KEEP)
+      return;
+
    l->b.cursor = &instr->link;
    l->clock++;
 

@@ -23,7 +23,7 @@ mark_sources(struct marks *marks, const struct tsr_instr *instr)
    }
 }
 
-static void
+static bool
 sweep(const struct marks *marks, struct tsr_instr *instr)
 {
    bool needed = instr->nr_dsts == 0;
@@ -32,9 +32,10 @@ sweep(const struct marks *marks, struct tsr_instr *instr)
       needed |= BITSET_TEST(marks->needed, dst->index);
    if (!needed)
       list_del(&instr->link);
+   return !needed;
 }
 
-void
+bool
 tsr_opt_dce(struct tsr_program *program)
 {
    struct tsr_instr **defs = tsr_find_definitions(program);
@@ -42,6 +43,7 @@ tsr_opt_dce(struct tsr_program *program)
       .needed = rzalloc_array(defs, BITSET_WORD, BITSET_WORDS(program->nr_values)),
       .stack = ralloc_array(defs, uint32_t, program->nr_values),
    };
+   bool progress = false;
 
    tsr_foreach_block (program, block) {
       tsr_foreach_instr (block, instr) {
@@ -55,10 +57,11 @@ tsr_opt_dce(struct tsr_program *program)
 
    tsr_foreach_block (program, block) {
       tsr_foreach_phi (block, phi)
-         sweep(&marks, phi);
+         progress |= sweep(&marks, phi);
       tsr_foreach_instr (block, instr)
-         sweep(&marks, instr);
+         progress |= sweep(&marks, instr);
    }
 
    ralloc_free(defs);
+   return progress;
 }

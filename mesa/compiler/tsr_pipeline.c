@@ -6,39 +6,44 @@
 #include "tsr_disasm.h"
 #include "tsr_isa.h"
 
-const struct debug_control tsr_debug_options[] = {
-   {"shaders", TSR_DEBUG_SHADERS},
-   {"nir", TSR_DEBUG_NIR},
-   {"ir", TSR_DEBUG_IR},
-   {"stats", TSR_DEBUG_STATS},
-   {"spill", TSR_DEBUG_SPILL},
-   {"trace", TSR_DEBUG_PASSES_RUN},
-   {"nounroll", TSR_NO_UNROLL},
-   {"nounswitch", TSR_NO_UNSWITCH},
-   {"noinvariants", TSR_NO_INVARIANTS},
-   {"noranges", TSR_NO_RANGES},
-   {"noalgebraic", TSR_NO_ALGEBRAIC},
-   {"nosums", TSR_NO_SUMS},
-   {"nocountdown", TSR_NO_COUNTDOWN},
-   {"nocold", TSR_NO_COLD},
-   {"nosink", TSR_NO_SINK},
-   {"nouniformflow", TSR_NO_UNIFORM_FLOW},
-   {"nocse", TSR_NO_CSE},
-   {"nofuse", TSR_NO_FUSE},
-   {"nopreamble", TSR_NO_PREAMBLE},
-   {"noemptyelse", TSR_NO_EMPTY_ELSE},
-   {"nosched", TSR_NO_SCHED},
-   {"noopt", TSR_NO_OPT},
-   {NULL, 0},
+const struct debug_named_value tsr_debug_options[] = {
+   {"shaders", TSR_DEBUG_SHADERS, "Print each shader's statistics, uniform table and disassembly"},
+   {"nir", TSR_DEBUG_NIR, "Print the NIR that instruction selection gets"},
+   {"ir", TSR_DEBUG_IR, "Print the IR after selection, scheduling and allocation"},
+   {"stats", TSR_DEBUG_STATS, "Print a line of statistics for each shader"},
+   {"spill", TSR_DEBUG_SPILL, "Allocate only a few registers, to force spills"},
+   {"trace", TSR_DEBUG_PASSES_RUN, "Name each pass that changes a shader"},
+   {"nounroll", TSR_NO_UNROLL, "Do not unroll loops"},
+   {"nounswitch", TSR_NO_UNSWITCH, "Do not unswitch loops"},
+   {"noinvariants", TSR_NO_INVARIANTS, "Leave invariants in their loops"},
+   {"noranges", TSR_NO_RANGES, "Do not simplify by the ranges of values"},
+   {"noalgebraic", TSR_NO_ALGEBRAIC, "Use only NIR's own algebraic rules"},
+   {"nosums", TSR_NO_SUMS, "Do not reorder sums"},
+   {"nocountdown", TSR_NO_COUNTDOWN, "Do not reverse loop counters"},
+   {"nocold", TSR_NO_COLD, "Do not recompute the inputs of cold branches"},
+   {"nosink", TSR_NO_SINK, "Do not move work into the branch that uses it"},
+   {"nouniformflow", TSR_NO_UNIFORM_FLOW, "Treat every branch as divergent"},
+   {"nocse", TSR_NO_CSE, "Do not merge equal instructions after selection"},
+   {"nofuse", TSR_NO_FUSE, "Do not fuse multiplies, adds and saturations"},
+   {"nopreamble", TSR_NO_PREAMBLE, "Leave arithmetic on uniforms in the shader"},
+   {"noemptyelse", TSR_NO_EMPTY_ELSE, "Do not load a phi's constants before the branch"},
+   {"nosched", TSR_NO_SCHED, "Do not schedule"},
+   {"noopt", TSR_NO_OPT, "Skip every optimisation but scheduling"},
+   DEBUG_NAMED_VALUE_END,
 };
+
+DEBUG_GET_ONCE_FLAGS_OPTION(compiler, "TESSERA_DEBUG", tsr_debug_options, 0)
+
+unsigned
+tsr_compiler_debug(void)
+{
+   return debug_get_option_compiler();
+}
 
 struct tsr_pipeline
 tsr_default_pipeline(void)
 {
-   return (struct tsr_pipeline){
-      .debug = parse_debug_string(debug_get_option("TESSERA_DEBUG", NULL), tsr_debug_options),
-      .out = stderr,
-   };
+   return (struct tsr_pipeline){.debug = tsr_compiler_debug(), .out = stderr};
 }
 
 bool

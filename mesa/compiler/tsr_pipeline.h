@@ -37,7 +37,7 @@ enum tsr_debug {
 };
 
 /* The names of those flags, as TESSERA_DEBUG takes them. */
-extern const struct debug_control tsr_debug_options[];
+extern const struct debug_named_value tsr_debug_options[];
 
 struct tsr_pipeline {
    unsigned debug; /* enum tsr_debug */

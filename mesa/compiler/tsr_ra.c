@@ -135,6 +135,13 @@ count_free(const struct tsr_ra *ra)
    return count;
 }
 
+/* The value for which this is highest goes to memory first. */
+static uint64_t
+spill_priority(struct tsr_ra *ra, uint32_t value)
+{
+   return (uint64_t)!ra->values[value].kept << 32 | tsr_ra_next_use(ra, value);
+}
+
 static void
 spill_one(struct tsr_ra *ra, const struct tsr_instr *instr)
 {
@@ -144,7 +151,7 @@ spill_one(struct tsr_ra *ra, const struct tsr_instr *instr)
       const uint32_t value = ra->now.occupant[reg];
 
       if (value != TSR_NO_VALUE && !is_source(instr, value, false) &&
-          (victim == TSR_NO_VALUE || tsr_ra_next_use(ra, value) > tsr_ra_next_use(ra, victim)))
+          (victim == TSR_NO_VALUE || spill_priority(ra, value) > spill_priority(ra, victim)))
          victim = value;
    }
 

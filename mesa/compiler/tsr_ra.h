@@ -21,6 +21,7 @@ struct tsr_ra_value {
    unsigned slot; /* its location in memory, or 0 until it needs one */
    bool defined;
    bool cold; /* its block is */
+   bool kept; /* inactive threads are read for it, and a copy would leave theirs behind */
 
    /* What it would save a move to share a register with, or to be next to. */
    const struct tsr_instr *phi, *used_by_phi, *used_by_store;

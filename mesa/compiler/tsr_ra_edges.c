@@ -85,9 +85,12 @@ unload_for_loop(struct tsr_ra *ra, const struct tsr_block *header)
       excess += !tsr_ra_is_free(ra, reg);
 
    for (unsigned reg = 0; reg < ra->limit && excess > 0; reg++) {
-      if (!tsr_ra_is_free(ra, reg) && tsr_ra_next_use(ra, ra->now.occupant[reg]) > loop_end) {
-         BITSET_SET(ra->now.stored, ra->now.occupant[reg]);
-         tsr_ra_release(ra, ra->now.occupant[reg]);
+      const uint32_t value = ra->now.occupant[reg];
+
+      if (value != TSR_NO_VALUE && !ra->values[value].kept &&
+          tsr_ra_next_use(ra, value) > loop_end) {
+         BITSET_SET(ra->now.stored, value);
+         tsr_ra_release(ra, value);
          excess--;
       }
    }

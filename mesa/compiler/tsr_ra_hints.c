@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Chooses registers so that few moves are needed. Nothing here affects
- * correctness.
+ * Chooses registers so that few moves are needed, and if possible none of a value
+ * that tsr_keep_coordinates() keeps. Any choice gives one thread the same results.
  *
  * A phi wants the register of its sources, and the words of a store want
  * consecutive ones. When the first value of such a group gets its register, the
@@ -14,6 +14,9 @@
 /* Costs, in half moves. */
 #define COST_CLAIM 1
 #define COST_MOVE  2
+
+/* Of displacing a kept value: more than a whole vector of others. */
+#define COST_KEPT (2 * COST_MOVE * TSR_MAX_VECTOR + 1)
 
 /* How many phis a hint passes through. */
 #define PHI_DEPTH 4
@@ -61,6 +64,7 @@ survey_block(struct tsr_ra *ra, const struct tsr_block *block)
 
       tsr_foreach_value_src (instr, src) {
          note_use(ra, src->index, position);
+         ra->values[src->index].kept |= instr->op == TSR_OP_KEEP;
          if (instr->op == TSR_OP_STORE && instr->nr_srcs > 2 && src != instr->src)
             ra->values[src->index].used_by_store = instr;
       }
@@ -152,6 +156,12 @@ suggest(struct tsr_ra *ra, uint32_t value, unsigned reg, unsigned depth)
    spread(ra, value, reg, depth - 1);
 }
 
+static unsigned
+cost_of_displacing(const struct tsr_ra *ra, unsigned reg)
+{
+   return ra->values[ra->now.occupant[reg]].kept ? COST_KEPT : 2 * COST_MOVE;
+}
+
 /* The cost of a value's being wanted in `reg`, now or when it is born. */
 static unsigned
 cost_of_place(struct tsr_ra *ra, uint32_t value, unsigned reg)
@@ -159,10 +169,10 @@ cost_of_place(struct tsr_ra *ra, uint32_t value, unsigned reg)
    const struct tsr_ra_value *v = &ra->values[value];
 
    if (v->defined)
-      return v->reg == reg ? 0 : tsr_ra_is_free(ra, reg) ? COST_MOVE : 2 * COST_MOVE;
+      return v->reg == reg ? 0 : tsr_ra_is_free(ra, reg) ? COST_MOVE : cost_of_displacing(ra, reg);
 
    if (!is_free_by(ra, reg, v->start))
-      return 2 * COST_MOVE;
+      return cost_of_displacing(ra, reg);
    if (v->hint != TSR_NO_REGISTER && v->hint != reg)
       return COST_MOVE;
    return is_claimed(ra, reg, value) ? COST_CLAIM : 0;

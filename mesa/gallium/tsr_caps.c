@@ -27,7 +27,7 @@ get_shader_param(UNUSED struct pipe_screen *screen, enum pipe_shader_type stage,
    case PIPE_SHADER_CAP_MAX_OUTPUTS:
       return stage == PIPE_SHADER_VERTEX ? TSR_MAX_VARYINGS : 1;
    case PIPE_SHADER_CAP_MAX_CONST_BUFFER0_SIZE:
-      return 16384;
+      return 4 * TSR_MAX_UNIFORM_COMPONENTS;
    case PIPE_SHADER_CAP_MAX_TEMPS:
       return 256;
    case PIPE_SHADER_CAP_MAX_TEXTURE_SAMPLERS:

@@ -78,8 +78,7 @@ upload(struct tsr_screen *screen, struct tsr_variant *variant)
    if (!binary->scratch_size)
       return true;
 
-   variant->scratch =
-      tsr_bo_create(screen, (uint64_t)binary->scratch_size * TSR_WARP_SLOTS * TSR_WARP_THREADS, 0);
+   variant->scratch = tsr_bo_create(screen, (uint64_t)binary->scratch_size * TSR_THREAD_SLOTS, 0);
    return variant->scratch;
 }
 

@@ -126,6 +126,7 @@ create_screen(int fd, UNUSED const struct pipe_screen_config *config, UNUSED str
 
    screen->fd = fd;
    screen->debug = debug_get_flags_option("TESSERA_DEBUG", debug_options, 0);
+   tsr_compiler_debug(); /* so that `help` lists its flags even if nothing is compiled */
    snprintf(screen->name, sizeof(screen->name), "Tessera %u (%u lanes)", id.architecture, id.lanes);
 
    tsr_bo_cache_init(&screen->bo_cache);

@@ -65,8 +65,7 @@ prepare(struct job *job, struct job_shader source, struct tsr_draw_params params
                                .registers = binary->registers};
 
    params.uniform_address = job_upload(job, source.user, source.user_size);
-   params.scratch_address =
-      job_upload(job, NULL, binary->scratch_size * TSR_WARP_SLOTS * TSR_WARP_THREADS);
+   params.scratch_address = job_upload(job, NULL, binary->scratch_size * TSR_THREAD_SLOTS);
    shader.code = job_upload(job, binary->code, binary->code_size);
    shader.uniforms = upload_table(
       job, binary->uniforms, binary->uniform_count + preamble->input_count, source.user, &params);

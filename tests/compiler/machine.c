@@ -120,7 +120,7 @@ run(const struct tsr_binary *binary, struct machine *machine)
       .shader = {.code = CODE_ADDRESS, .registers = binary->registers}};
 
    mem = (struct tsr_mem){.translate = translate};
-   memory_end = SCRATCH_ADDRESS + binary->scratch_size * TSR_WARP_SLOTS * TSR_WARP_THREADS;
+   memory_end = SCRATCH_ADDRESS + binary->scratch_size * TSR_THREAD_SLOTS;
    assert(memory_end <= MEMORY_BYTES && binary->code_size <= SCRATCH_ADDRESS - CODE_ADDRESS);
 
    memset(&memory[SCRATCH_ADDRESS], 0xa5, memory_end - SCRATCH_ADDRESS);
@@ -133,11 +133,9 @@ run(const struct tsr_binary *binary, struct machine *machine)
    make_table(&mem, binary, machine);
    memcpy(context.uniforms, &memory[TABLE_ADDRESS], sizeof(context.uniforms));
 
-   mem.counters[TSR_COUNTER_ALU] = 0;
    machine->warp.records = DATA_ADDRESS;
    run_warp(&mem, &context, &machine->warp);
 
    memcpy(machine->data, &memory[DATA_ADDRESS], sizeof(machine->data));
-   machine->executed = mem.counters[TSR_COUNTER_ALU];
    return mem.fault == TSR_FAULT_NONE;
 }

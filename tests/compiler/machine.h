@@ -17,8 +17,6 @@ struct machine {
    uint32_t user[USER_WORDS]; /* constant buffer 0 */
    uint32_t data[TSR_WARP_THREADS][THREAD_DATA_WORDS];
    struct tsr_model_warp warp;
-
-   unsigned executed; /* instructions */
 };
 
 /* Returns a builder for an empty shader. */

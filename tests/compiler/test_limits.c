@@ -21,14 +21,13 @@ fresh_machine(void)
    return machine;
 }
 
-/* Ends the shader, runs it and frees it. Only the binary's figures are left to read. */
+/* Ends the shader, compiles it and runs it. The code is freed, but the binary's figures are left. */
 static bool
 finish(nir_def *result, struct machine *machine, struct tsr_binary *binary)
 {
    nir_end_tsr(b, result, nir_imm_int(b, 0));
-   compile(b->shader, 0, binary);
 
-   const bool ran = run(binary, machine);
+   const bool ran = compile(b->shader, 0, binary) && run(binary, machine);
 
    tsr_binary_finish(binary);
    return ran;
@@ -274,7 +273,7 @@ test_terminate_in_long_loop(void)
 
 /* Even threads take a side that uses every register, and odd ones need their values. */
 static void
-test_derivative_in_branch(void)
+test_derivative_in_branch(unsigned crowded, const char *name)
 {
    struct machine machine = fresh_machine();
    struct tsr_binary binary;
@@ -284,7 +283,7 @@ test_derivative_in_branch(void)
    nir_def *thread = nir_load_thread_id_tsr(b);
 
    nir_push_if(b, nir_ieq_imm(b, nir_iand_imm(b, thread, 1), 0));
-   nir_def *other = crowd(load_data(0), 30);
+   nir_def *other = crowd(load_data(0), crowded);
    nir_push_else(b, NULL);
    nir_def *slope = nir_ddx_fine(b, nir_u2f32(b, nir_imul(b, thread, thread)));
    nir_pop_if(b, NULL);
@@ -293,7 +292,7 @@ test_derivative_in_branch(void)
 
    for (unsigned t = 1; t < TSR_WARP_THREADS; t += 2)
       passed &= uif(machine.warp.a[t]) == (float)(2 * t - 1);
-   report(passed, "a derivative sees threads that took the other side");
+   report(passed, name);
    ralloc_free(b->shader);
 }
 
@@ -391,6 +390,7 @@ main(void)
    test_wild_indices();
    test_terminate();
    test_terminate_in_long_loop();
-   test_derivative_in_branch();
+   test_derivative_in_branch(30, "a derivative sees threads that took the other side");
+   test_derivative_in_branch(140, "even if that side spills");
    return test_status();
 }

@@ -132,9 +132,7 @@ agrees(const struct operation *operation, const uint32_t *constant, unsigned rou
 {
    nir_shader *nir = build(operation->op, constant);
    struct tsr_binary binary;
-   bool passed = true;
-
-   compile(nir, 0, &binary);
+   bool passed = compile(nir, 0, &binary);
 
    for (unsigned round = 0; round < rounds && passed; round++) {
       struct machine got = {.warp = {.run = 0xffff, .live = 0xffff}};

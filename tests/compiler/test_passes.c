@@ -304,11 +304,17 @@ end_if(struct tsr_block *join, struct tsr_ref value)
    end(phi->dst[0], ZERO);
 }
 
-static bool
-keep_coordinates(struct tsr_program *program)
+static struct tsr_ref
+sample(struct tsr_ref s, struct tsr_ref t)
 {
-   tsr_keep_coordinates(program);
-   return true;
+   struct tsr_instr *tex = tsr_insert(b, TSR_OP_TEX, 1, 3);
+
+   tex->src[0] = s;
+   tex->src[1] = t;
+   tex->src[2] = ZERO;
+   tex->mask = 1;
+   tex->dst[0] = tsr_new_value(b->program);
+   return tex->dst[0];
 }
 
 static void
@@ -325,14 +331,59 @@ test_branches(void)
    begin();
    block = join = begin_if(x);
    end_if(join, tsr_alu(b, QUAD, y));
-   expect("what neighbours read lives until the warp is whole", keep_coordinates,
+   expect("what neighbours read lives until the warp is whole", tsr_keep_coordinates,
           "keep %1\nend %4, 0\n");
+
+   begin();
+   join = begin_if(x);
+   end_if(join, sample(tsr_neg(y), tsr_float(0.5f)));
+   expect("and is put in a register before the branch", tsr_keep_coordinates,
+          "%5 = mov -%1\n%6 = mov 0x3f000000\nif %0\n");
+
+   begin();
+   join = begin_if(x);
+   end_if(join, sample(user(2), user(2)));
+   expect("by one move", tsr_keep_coordinates, "%5 = mov user2\nif %0\n");
+
+   begin();
+   join = begin_if(x);
+   end_if(join, sample(tsr_neg(tsr_alu(b, FLOOR, y)), ZERO));
+   expect("unless it is zero, or is made in the branch", tsr_keep_coordinates, "if %0\n");
 
    begin();
    join = begin_if(x);
    end_if(join, tsr_neg(tsr_alu(b, FMUL, y, z)));
    block = block->successors[0];
    expect("a phi's negation goes into the product", tsr_opt_fuse, "%3 = fmul -%1, %2\n");
+}
+
+/* Of seven registers, any four in a row hold either `y` or `other`. */
+static void
+test_kept_value_stays(void)
+{
+   begin();
+   b->program->debug = TSR_DEBUG_SPILL;
+
+   const struct tsr_ref first = tsr_alu(b, FLOOR, x), second = tsr_alu(b, FRACT, x);
+   const struct tsr_ref other = tsr_alu(b, RCP, x);
+   struct tsr_block *join = begin_if(tsr_alu(b, FADD, first, second));
+   struct tsr_instr *load = tsr_insert(b, TSR_OP_LOAD, 4, 1);
+
+   load->src[0] = ZERO;
+   tsr_foreach_dst (load, dst)
+      *dst = tsr_new_value(b->program);
+
+   const struct tsr_instr *quad = tsr_alu_instr(b, QUAD, y);
+   const struct tsr_instr *inputs = list_first_entry(&block->instrs, struct tsr_instr, link);
+
+   end_if(join, tsr_alu(b, FADD, quad->dst[0], other));
+   tsr_keep_coordinates(b->program);
+   tsr_compute_liveness(b->program);
+   tsr_choose_registers(b->program);
+   tsr_allocate_registers(b->program);
+   report(quad->src[0].location == inputs->dst[1].location,
+          "a vector does not displace what neighbours read");
+   ralloc_free(b->program);
 }
 
 static void
@@ -375,6 +426,7 @@ main(void)
    test_schedule();
    test_operands();
    test_branches();
+   test_kept_value_stays();
    test_validators();
    return test_status();
 }

@@ -74,7 +74,7 @@ is_within(const struct chain *c, unsigned i, struct tsr_range range, uint32_t bi
    return isnan(value) ? range.nan : value >= range.low && value <= range.high;
 }
 
-/* Returns how many of the chain's intervals have both bounds, or -1 if one is wrong. */
+/* Returns how many of the chain's intervals have both bounds, or -1 if anything is wrong. */
 static int
 check_chain(unsigned seed)
 {
@@ -95,7 +95,10 @@ check_chain(unsigned seed)
 
    struct tsr_range *table = tsr_nir_analyse_ranges(c.b.shader);
 
-   compile(c.b.shader, TSR_NO_ALGEBRAIC, &binary);
+   if (!compile(c.b.shader, TSR_NO_ALGEBRAIC, &binary)) {
+      printf("# seed %u does not compile\n", seed);
+      bounded = -1;
+   }
 
    for (unsigned r = 0; r < RUNS && bounded >= 0; r++) {
       struct machine machine = {.warp = {.run = 0xffff, .live = 0xffff}};
@@ -103,7 +106,10 @@ check_chain(unsigned seed)
       for (unsigned w = 0; w < TSR_WARP_THREADS * INPUTS; w++)
          machine.data[w / INPUTS][w % INPUTS] =
             fui(random() % 2 ? pick(notable) : (float)(random() % 8001 - 4000) / 1000);
-      run(&binary, &machine);
+      if (!run(&binary, &machine)) {
+         printf("# seed %u faults\n", seed);
+         bounded = -1;
+      }
 
       for (unsigned w = 0; w < TSR_WARP_THREADS * VALUES && bounded >= 0; w++) {
          const unsigned i = w % VALUES;

@@ -241,6 +241,45 @@ all_varyings(void)
    check("shader4-all-varyings", 0);
 }
 
+/* Only odd columns take the branch. Level 1, which is green, has a texel for each pixel. */
+static void
+neighbours_in_branch(void)
+{
+   static const char *const greens[] = {
+      "texture1D(image, gl_FragCoord.x / 2.0)",
+      "texture1D(image, same).yxzw",
+      "vec4(abs(dFdx(same)), 1, abs(dFdy(same)), 1)",
+   };
+   const uint32_t texels[3][4] = {{RED, RED, RED, RED}, {GREEN, GREEN}, {BLUE}};
+
+   new_texture(GL_TEXTURE_1D, GL_NEAREST_MIPMAP_NEAREST);
+   for (int level = 0; level < 3; level++) {
+      glTexImage1D(GL_TEXTURE_1D, level, GL_RGBA, 4 >> level, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                   texels[level]);
+   }
+
+   for (int i = 0; i < (int)ARRAY_SIZE(greens); i++) {
+      char fragment[512];
+
+      snprintf(fragment, sizeof(fragment),
+               SHADER4 "uniform sampler1D image;\n"
+                       "flat varying float same;\n"
+                       "void main() {\n"
+                       "   gl_FragColor = vec4(0, 0, 0, 1);\n"
+                       "   if (fract(gl_FragCoord.x / 2.0) > 0.5) gl_FragColor = %s;\n"
+                       "}",
+               greens[i]);
+      use_program(SHADER4 "attribute vec4 position, attribute1;\n"
+                          "flat varying float same;\n"
+                          "void main() { gl_Position = position; same = attribute1.x; }",
+                  fragment);
+      draw_rect((struct rect){0, 10 * i, 16, 8}, 0.5f, rgba(0.3 + 0.2 * i, 0, 0, 1));
+      for (int x = 1; x < 16; x += 2)
+         expect_rect((struct rect){x, 10 * i, 1, 8}, GREEN);
+   }
+   check("shader4-neighbours-in-branch", 0);
+}
+
 const struct test_case shader4_cases[] = {
    {"shader4-rectangles", rectangles},
    {"shader4-shadows", shadows},
@@ -249,5 +288,6 @@ const struct test_case shader4_cases[] = {
    {"shader4-counters", counters},
    {"shader4-no-perspective", no_perspective},
    {"shader4-all-varyings", all_varyings},
+   {"shader4-neighbours-in-branch", neighbours_in_branch},
    {0},
 };

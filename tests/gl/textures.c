@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Sampling: formats, wrapping, filters, levels, cubes, and textures in a vertex shader. */
 #include <math.h>
+#include <stdio.h>
 
 #include "harness.h"
 
@@ -132,22 +133,29 @@ bilinear(void)
    }
 }
 
+static const uint32_t level_colours[] = {RED, GREEN, BLUE, YELLOW, WHITE, 0x80808080};
+
+static void
+new_coloured_levels(void)
+{
+   new_texture(GL_TEXTURE_2D, GL_NEAREST_MIPMAP_NEAREST);
+   for (int level = 0; level < 6; level++)
+      upload_plain(GL_TEXTURE_2D, level, 32 >> level, level_colours[level]);
+}
+
 static void
 levels(void)
 {
-   static const uint32_t colours[] = {RED, GREEN, BLUE, YELLOW, WHITE, 0x80808080};
    const GLuint program = use_fragment("gl_FragColor = texture2D(image, value.xy, u.x);");
 
-   new_texture(GL_TEXTURE_2D, GL_NEAREST_MIPMAP_NEAREST);
-   for (int level = 0; level < 6; level++)
-      upload_plain(GL_TEXTURE_2D, level, 32 >> level, colours[level]);
+   new_coloured_levels();
 
    for (int level = 0; level < 7; level++) {
       const struct rect rect = {2 + 10 * level, 2, 8, 8};
       const float extent = (float)(1 << level) / 4;
 
       draw_mapped_rect(rect, 0, 0, extent, extent);
-      expect_rect(rect, colours[level < 6 ? level : 5]);
+      expect_rect(rect, level_colours[level < 6 ? level : 5]);
    }
 
    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
@@ -155,6 +163,43 @@ levels(void)
    draw_mapped_rect((struct rect){2, 20, 8, 8}, 0, 0, 0.5f, 0.5f);
    expect_rect((struct rect){2, 20, 8, 8}, rgba(0, 0.75, 0.25, 1));
    check("texture-levels", 3);
+}
+
+/* Every other column samples, but the level depends on the columns between them too. */
+static void
+levels_in_branch(void)
+{
+   static const char *const greens[] = {
+      "texture2D(image, vec2(value.x, 0.5))",
+      "texture2D(image, vec2(u.y, value.y))",
+      "texture2D(image, vec2(value.x, u.y * u.z + sqrt(u.y)))",
+      "texture2D(image, -value.xy)",
+      "texture2D(image, abs(value.xy))",
+      "texture2D(image, value.xy) + vec4(abs(dFdx(u.y)), 0, abs(dFdy(u.z)), 0)",
+   };
+
+   new_coloured_levels();
+
+   for (int i = 0; i < (int)ARRAY_SIZE(greens); i++) {
+      char body[256];
+
+      snprintf(body, sizeof(body),
+               "gl_FragColor = vec4(0, 0, 0, 1);"
+               "if (floor(mod(gl_FragCoord.x, 2.0)) == u.x) gl_FragColor = %s;",
+               greens[i]);
+
+      const GLuint program = use_fragment(body);
+
+      for (int odd = 0; odd < 2; odd++) {
+         const struct rect rect = {2 + 10 * i, 2 + 10 * odd, 8, 8};
+
+         glUniform4f(glGetUniformLocation(program, "u"), (float)odd, 0.3f + (float)odd, 0.7f, 0);
+         draw_mapped_rect(rect, 0.25f, 0.25f, 0.75f, 0.75f);
+         for (int x = odd; x < rect.width; x += 2)
+            expect_rect((struct rect){rect.x + x, rect.y, 1, rect.height}, GREEN);
+      }
+   }
+   check("texture-levels-in-branch", 0);
 }
 
 static void
@@ -301,6 +346,7 @@ const struct test_case texture_cases[] = {
    {"texture-formats", formats},
    {"texture-bilinear", bilinear},
    {"texture-levels", levels},
+   {"texture-levels-in-branch", levels_in_branch},
    {"texture-generated-levels", generated_levels},
    {"texture-cube", cube},
    {"texture-in-vertex-shader", in_vertex_shader},

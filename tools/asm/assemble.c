@@ -7,8 +7,7 @@
 
 #include "parse.h"
 
-#define MAX_INSTRUCTIONS  (UINT16_MAX + 1)
-#define LINE_INSTRUCTIONS 8
+#define MAX_INSTRUCTIONS (UINT16_MAX + 1)
 
 struct label {
    char name[NAME_SIZE];
@@ -139,10 +138,10 @@ find_open_line(const struct assembler *a)
 static void
 encode(struct assembler *a, enum tsr_asm_waits waits, struct tsr_assembly *assembly)
 {
-   const size_t lines = (a->count + LINE_INSTRUCTIONS - 1) / LINE_INSTRUCTIONS;
+   const size_t lines = (a->count + TSR_LINE_INSTRUCTIONS - 1) / TSR_LINE_INSTRUCTIONS;
 
    if (waits == TSR_ASM_KEEP_WAITS || tsr_isa_insert_waits(a->instrs, a->count))
-      assembly->code = calloc(lines, LINE_INSTRUCTIONS * sizeof(*assembly->code));
+      assembly->code = calloc(lines, TSR_LINE_INSTRUCTIONS * sizeof(*assembly->code));
 
    if (!assembly->code) {
       scan_error(&a->s, "out of memory");
@@ -151,7 +150,7 @@ encode(struct assembler *a, enum tsr_asm_waits waits, struct tsr_assembly *assem
 
    assembly->count = a->count;
    assembly->open_line = find_open_line(a);
-   assembly->size = lines * LINE_INSTRUCTIONS * sizeof(*assembly->code);
+   assembly->size = lines * TSR_LINE_INSTRUCTIONS * sizeof(*assembly->code);
    for (unsigned i = 0; i < a->count; i++)
       assembly->code[i] =
          a->statements[i].is_word ? a->statements[i].word : tsr_isa_encode(&a->instrs[i]);

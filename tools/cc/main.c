@@ -148,10 +148,10 @@ print_row(const char *name, const char *stage, const struct tsr_binary *binary, 
           TSR_WARP_SLOTS >> binary->registers, binary->uniform_count,
           binary->stats.spills + binary->stats.fills);
 
-   for (const struct debug_control *option = tsr_debug_options; option->string; option++) {
-      if (util_is_power_of_two_nonzero(option->flag) && (effective & option->flag)) {
-         effective &= ~option->flag;
-         printf("%s%s", option->string + strlen("no"), effective ? "," : "");
+   for (const struct debug_named_value *option = tsr_debug_options; option->name; option++) {
+      if (util_is_power_of_two_nonzero(option->value) && (effective & option->value)) {
+         effective &= ~option->value;
+         printf("%s%s", option->name + strlen("no"), effective ? "," : "");
       }
    }
    putchar('\n');
@@ -201,16 +201,16 @@ run(struct options *options, char **paths, unsigned count)
 }
 
 static unsigned
-look_up(const char *option, const char *word, const struct debug_control *choices)
+look_up(const char *option, const char *word, const struct debug_named_value *choices)
 {
-   for (const struct debug_control *choice = choices; choice->string; choice++) {
-      if (strcmp(word, choice->string) == 0)
-         return choice->flag;
+   for (const struct debug_named_value *choice = choices; choice->name; choice++) {
+      if (strcmp(word, choice->name) == 0)
+         return choice->value;
    }
 
    fprintf(stderr, "tessera-cc: --%s has no '%s'; it takes", option, word);
-   for (const struct debug_control *choice = choices; choice->string; choice++)
-      fprintf(stderr, " %s", choice->string);
+   for (const struct debug_named_value *choice = choices; choice->name; choice++)
+      fprintf(stderr, " %s", choice->name);
    fputc('\n', stderr);
    exit(2);
 }
@@ -229,13 +229,16 @@ parse_options(struct options *options, int argc, char **argv)
       {"help", no_argument, NULL, 'h'},
       {0},
    };
-   static const struct debug_control primitives[] = {{"triangles", MESA_PRIM_TRIANGLES},
-                                                     {"lines", MESA_PRIM_LINES},
-                                                     {"points", MESA_PRIM_POINTS},
-                                                     {0}};
-   static const struct debug_control sizes[] = {{"0", 0}, {"1", 1}, {"2", 2}, {"4", 4}, {0}};
-   static const struct debug_control faces[] = {
-      {"back", PIPE_FACE_BACK}, {"front", PIPE_FACE_FRONT}, {"none", PIPE_FACE_NONE}, {0}};
+   static const struct debug_named_value primitives[] = {{"triangles", MESA_PRIM_TRIANGLES, NULL},
+                                                         {"lines", MESA_PRIM_LINES, NULL},
+                                                         {"points", MESA_PRIM_POINTS, NULL},
+                                                         {0}};
+   static const struct debug_named_value sizes[] = {
+      {"0", 0, NULL}, {"1", 1, NULL}, {"2", 2, NULL}, {"4", 4, NULL}, {0}};
+   static const struct debug_named_value faces[] = {{"back", PIPE_FACE_BACK, NULL},
+                                                    {"front", PIPE_FACE_FRONT, NULL},
+                                                    {"none", PIPE_FACE_NONE, NULL},
+                                                    {0}};
    int option;
 
    while ((option = getopt_long(argc, argv, "stp:d:h", names, NULL)) != -1) {
