@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* GLSL, through Mesa's own compiler and linker, in a context that has the driver's limits. */
 
+#include <regex.h>
+
 #include "cc.h"
 
 #include "compiler/glsl/gl_nir.h"
@@ -9,8 +11,6 @@
 #include "compiler/glsl/string_to_uint_map.h"
 #include "main/mtypes.h"
 #include "program/prog_parameter.h"
-
-#define MAX_UNIFORM_COMPONENTS 4096
 
 /* Mesa declares these only in headers that are C++, or that need a whole state tracker. */
 void _mesa_glsl_builtin_functions_init_or_ref(void);
@@ -39,9 +39,15 @@ create_context(void *memory, const nir_shader_compiler_options *options)
    ctx->Driver.NewProgram = new_program;
    ctx->Extensions.dummy_true = true;
    ctx->Extensions.ARB_ES2_compatibility = true;
+   ctx->Extensions.ARB_draw_instanced = true;
    ctx->Extensions.ARB_shader_texture_lod = true;
+   ctx->Extensions.ARB_shadow = true;
+   ctx->Extensions.EXT_gpu_shader4 = true;
+   ctx->Extensions.EXT_texture_integer = true;
+   ctx->Extensions.NV_texture_rectangle = true;
    ctx->Extensions.OES_standard_derivatives = true;
    ctx->Extensions.OES_EGL_image_external = true;
+   ctx->Extensions.OES_texture_3D = true;
 
    limits->GLSLVersion = limits->GLSLVersionCompat = 120;
    limits->NativeIntegers = limits->PackedDriverUniformStorage = true;
@@ -52,15 +58,17 @@ create_context(void *memory, const nir_shader_compiler_options *options)
    limits->MaxCombinedTextureImageUnits = 2 * TSR_MAX_TEXTURES;
    limits->MaxVarying = TSR_MAX_VARYINGS;
    limits->MaxDrawBuffers = 1;
-   limits->MaxUserAssignableUniformLocations = MAX_UNIFORM_COMPONENTS;
+   limits->MinProgramTexelOffset = -8;
+   limits->MaxProgramTexelOffset = 7;
+   limits->MaxUserAssignableUniformLocations = TSR_MAX_UNIFORM_COMPONENTS;
 
    for (unsigned stage = 0; stage < MESA_SHADER_STAGES; stage++) {
       struct gl_program_constants *program = &limits->Program[stage];
 
       program->MaxAttribs = TSR_MAX_ATTRIBUTES;
       program->MaxTextureImageUnits = TSR_MAX_TEXTURES;
-      program->MaxUniformComponents = MAX_UNIFORM_COMPONENTS;
-      program->MaxCombinedUniformComponents = MAX_UNIFORM_COMPONENTS;
+      program->MaxUniformComponents = TSR_MAX_UNIFORM_COMPONENTS;
+      program->MaxCombinedUniformComponents = TSR_MAX_UNIFORM_COMPONENTS;
       program->MaxInputComponents = program->MaxOutputComponents = 4 * limits->MaxVarying;
       limits->ShaderCompilerOptions[stage].NirOptions = options;
       limits->ShaderCompilerOptions[stage].MaxIfDepth = UINT_MAX;
@@ -126,6 +134,54 @@ link_shaders(struct cc_program *program, struct gl_context *ctx, struct gl_shade
    return true;
 }
 
+static void
+blank_comments(char *text)
+{
+   while ((text = strchr(text, '/'))) {
+      char *end = text + 1;
+
+      if (text[1] == '/') {
+         end = text + strcspn(text, "\r\n");
+         memset(text, ' ', end - text);
+      } else if (text[1] == '*') {
+         end = strstr(text + 2, "*/");
+         end = end ? end + 2 : text + strlen(text);
+         memset(text, ' ', end - text);
+      }
+      text = end;
+   }
+}
+
+static bool
+matches(const char *text, const char *pattern)
+{
+   regex_t regex;
+
+   if (regcomp(&regex, pattern, REG_EXTENDED | REG_NOSUB))
+      abort();
+
+   const bool found = regexec(&regex, text, 0, NULL, 0) == 0;
+
+   regfree(&regex);
+   return found;
+}
+
+/* A shader that names no version is meant for OpenGL ES if it has a precision statement. */
+static bool
+is_for_es(const char *source)
+{
+   char *text = ralloc_strdup(NULL, source);
+
+   blank_comments(text);
+
+   const bool es = matches(text, "#\\s*version\\b")
+                      ? matches(text, "#\\s*version\\s+100\\b")
+                      : matches(text, "\\bprecision\\s+\\w+\\s+\\w+\\s*;");
+
+   ralloc_free(text);
+   return es;
+}
+
 bool
 cc_link_glsl(struct cc_program *program, const struct cc_source *sources, unsigned count,
              const nir_shader_compiler_options *options)
@@ -136,12 +192,8 @@ cc_link_glsl(struct cc_program *program, const struct cc_source *sources, unsign
 
    _mesa_glsl_builtin_functions_init_or_ref();
 
-   /* A shader that names no version and sets a precision is meant for OpenGL ES. */
    for (unsigned i = 0; i < count; i++) {
-      const char *text = sources[i].bytes, *version = strstr(text, "#version");
-
-      if (version ? strtol(version + strlen("#version"), NULL, 10) == 100
-                  : strstr(text, "precision ") != NULL)
+      if (is_for_es(sources[i].bytes))
          ctx->API = API_OPENGLES2;
       stages |= BITFIELD_BIT(sources[i].stage);
    }

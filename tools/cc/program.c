@@ -100,6 +100,53 @@ create_reader(const nir_shader *vs)
    return b.shader;
 }
 
+/* Keys for bilinear textures without mipmaps, and for integers of four bytes. */
+static bool
+note_sampler(UNUSED nir_builder *b, nir_instr *instr, void *data)
+{
+   if (instr->type != nir_instr_type_tex)
+      return false;
+
+   const nir_tex_instr *tex = nir_instr_as_tex(instr);
+
+   if (tex->op == nir_texop_txs || tex->texture_index >= TSR_MAX_TEXTURES)
+      return false;
+
+   struct tsr_sampler_key *key = (struct tsr_sampler_key *)data + tex->texture_index;
+   const nir_alu_type type = nir_alu_type_get_base_type(tex->dest_type);
+
+   key->unfiltered |= tex->is_shadow || tex->op == nir_texop_txf;
+   key->in_shader |= key->unfiltered || tex->sampler_dim == GLSL_SAMPLER_DIM_3D ||
+                     nir_tex_instr_src_index(tex, nir_tex_src_offset) >= 0;
+   key->min_linear = key->mag_linear = type == nir_type_float;
+   key->mip_filter = PIPE_TEX_MIPFILTER_NONE;
+
+   if (tex->is_shadow) {
+      key->compare = true;
+      key->compare_func = PIPE_FUNC_LEQUAL;
+      key->channels = PIPE_MASK_R | PIPE_MASK_G | PIPE_MASK_B;
+   } else if (type != nir_type_float) {
+      key->integer_format =
+         type == nir_type_int ? PIPE_FORMAT_R8G8B8A8_SINT : PIPE_FORMAT_R8G8B8A8_UINT;
+      for (unsigned c = 0; c < 4; c++)
+         key->swizzle |= (PIPE_SWIZZLE_X + c) << TSR_SWIZZLE_BITS * c;
+   }
+   return false;
+}
+
+static void
+lower_samplers(nir_shader *nir)
+{
+   struct tsr_sampler_key keys[TSR_MAX_TEXTURES] = {0};
+   bool needs_code = false;
+
+   nir_shader_instructions_pass(nir, note_sampler, nir_metadata_all, keys);
+   for (unsigned i = 0; i < TSR_MAX_TEXTURES; i++)
+      needs_code |= keys[i].in_shader || keys[i].integer_format;
+   if (needs_code)
+      tsr_nir_lower_samplers(nir, keys);
+}
+
 static bool
 compile(struct cc_program *program, struct tsr_pipeline *pipeline, nir_shader *nir,
         struct tsr_binary *binary)
@@ -114,8 +161,7 @@ bool
 cc_compile(struct cc_program *program, struct tsr_pipeline *pipeline, struct tsr_geometry_key key,
            struct cc_variant *variant)
 {
-   const struct tsr_fragment_key fragment_key = {
-      .swizzle = {PIPE_SWIZZLE_X, PIPE_SWIZZLE_Y, PIPE_SWIZZLE_Z, PIPE_SWIZZLE_W}};
+   const struct tsr_fragment_key fragment_key = tsr_plain_fragment_key();
    nir_shader *fs = program->fragment ?: create_reader(program->vertex);
    struct tsr_pipeline silent = {0};
    struct tsr_varyings varyings;
@@ -124,6 +170,7 @@ cc_compile(struct cc_program *program, struct tsr_pipeline *pipeline, struct tsr
    ralloc_steal(program, fs);
    tsr_pipeline_preprocess(program->fragment ? pipeline : &silent, fs);
    fs = nir_shader_clone(program, fs);
+   lower_samplers(fs);
    tsr_nir_lower_fragment(fs, &fragment_key, &varyings);
    tsr_observe(pipeline, "tsr_nir_lower_fragment", false);
 
@@ -134,6 +181,7 @@ cc_compile(struct cc_program *program, struct tsr_pipeline *pipeline, struct tsr
 
    tsr_pipeline_preprocess(pipeline, program->vertex);
    nir_shader_intrinsics_pass(program->vertex, note_attribute, nir_metadata_all, &key);
+   lower_samplers(program->vertex);
 
    nir_shader *geometry =
       tsr_nir_build_geometry(program->vertex, &key, &varyings, &variant->record_units);

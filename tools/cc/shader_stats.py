@@ -4,6 +4,7 @@
 import argparse
 import csv
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -82,7 +83,7 @@ def report_gains(cc: Path, table: Table) -> None:
 
     # Mesa's linker unrolls before our compiler sees the loop.
     for program, _ in table:
-        if any(word in Path(program).read_text(errors="replace") for word in ("for", "while")):
+        if re.search(r"\b(for|while)\b", Path(program).read_text(errors="replace")):
             used.setdefault("unroll", set()).add(program)
 
     rows = [["optimisation", "shaders", *FIGURES]]

@@ -57,6 +57,18 @@ inline_functions(nir_shader *nir)
    NIR_PASS(_, nir, nir_remove_dead_variables, nir_var_shader_out | nir_var_system_value, NULL);
 }
 
+/* To tsr_compile(), DontFlatten would mean that the first side hardly ever runs. */
+static void
+drop_dont_flatten(nir_shader *nir)
+{
+   nir_foreach_block (block, nir_shader_get_entrypoint(nir)) {
+      nir_if *nif = nir_block_get_following_if(block);
+
+      if (nif && nif->control == nir_selection_control_dont_flatten)
+         nif->control = nir_selection_control_none;
+   }
+}
+
 /* tsr_compile() keeps push constants for the driver's own values. */
 static bool
 move_to_buffer(nir_builder *b, nir_intrinsic_instr *load, UNUSED void *data)
@@ -155,6 +167,7 @@ load_entry_point(struct cc_program *program, const struct cc_source *source,
    if (find_unsupported(nir))
       return cc_fail(program, "it has %s, which is not supported", find_unsupported(nir));
 
+   drop_dont_flatten(nir);
    NIR_PASS(_, nir, nir_lower_continue_constructs);
    NIR_PASS(_, nir, nir_lower_sysvals_to_varyings, &varyings);
    NIR_PASS(_, nir, nir_lower_samplers);
