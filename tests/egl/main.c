@@ -13,7 +13,10 @@
 #define FRAMES 24
 #define BOX    30
 
-/* A new background at this interval makes whole clears, and so clear maps, take part. */
+/*
+ * At this interval each buffer is cleared whole, so that clear maps take part: first
+ * to the colour that it had, and then to a new one.
+ */
 #define FRAMES_PER_BACKGROUND 8
 
 static unsigned failures;
@@ -173,9 +176,19 @@ test_platform(const struct platform *platform)
    eglTerminate(display);
 }
 
+static int
+usage(const char *program)
+{
+   fprintf(stderr, "usage: %s gbm|wayland|x11|glx...\n", program);
+   return 2;
+}
+
 int
 main(int argc, char **argv)
 {
+   if (argc < 2)
+      return usage(argv[0]);
+
    setvbuf(stdout, NULL, _IOLBF, 0);
 
    for (int i = 1; i < argc; i++) {
@@ -188,8 +201,7 @@ main(int argc, char **argv)
       } else if (!strcmp(argv[i], "glx")) {
          test_glx();
       } else {
-         fprintf(stderr, "usage: %s gbm|wayland|x11|glx...\n", argv[0]);
-         return 2;
+         return usage(argv[0]);
       }
    }
    return failures != 0;
