@@ -83,7 +83,7 @@ module tb_core
       bit expected = batch_mutant(bits);
 
       valid += 32'(expected);
-      if (tsr_core_pkg::legal(bits) != expected) begin
+      if (tsr_decode_pkg::legal(bits) != expected) begin
         if (disagreements < 8) $display("# the model says that %h is legal: %b", bits, expected);
         disagreements++;
       end
