@@ -255,7 +255,8 @@ def a_long_capture_loads_in_linear_time() -> None:
 def options_are_checked() -> None:
     run(*REPLAY, status=2, error="give one capture")
     run(*REPLAY, "--gpu", "fpga", whole, status=2, error="rtl or model")
-    run(*REPLAY, "--job", "3", whole, status=2, error="give one capture, not '3' and")
+    run(*REPLAY, "--job", "3", whole, status=2, error="unrecognized option '--job'")
+    run(*REPLAY, "3", whole, status=2, error="give one capture, not '3' and")
     for png in scratch / "no/such.png", scratch, whole / "png":
         assert not run(*REPLAY, "--png", png, whole, status=2, error="cannot write")
     run("env", "TESSERA_MHZ=999", REPLAY[0], whole, status=2, error="must be from 25 to 75")

@@ -50,9 +50,16 @@ module tb_gpu
 
   /* verilator lint_off WIDTHTRUNC */
   always @(posedge clk) begin
-    {clk_i, rst_i, pix_clk_i, pix_clocks_i, reg_awvalid_i, reg_wvalid_i, reg_bready_i, reg_arvalid_i,
-     reg_rready_i, reg_awaddr_i, reg_araddr_i, reg_wdata_i} <= noise();
-    reg_wstrb_i <= tb_chance(80) ? '1 : tb_random();
+    {clk_i, rst_i, pix_clk_i, pix_clocks_i, reg_bready_i, reg_rready_i} <= noise();
+    if (!reg_awvalid_i || reg_awready_o) begin
+      reg_awvalid_i <= tb_chance(15);
+      reg_awaddr_i  <= tb_random();
+    end
+    if (!reg_arvalid_i || reg_arready_o) {reg_arvalid_i, reg_araddr_i} <= noise();
+    if (!reg_wvalid_i || reg_wready_o) begin
+      {reg_wvalid_i, reg_wdata_i} <= noise();
+      reg_wstrb_i <= tb_chance(80) ? '1 : tb_random();
+    end
     {mem_awready_i, mem_wready_i, mem_bvalid_i, mem_bresp_i, mem_arready_i, mem_rvalid_i, mem_rlast_i,
      mem_rresp_i, mem_rdata_i} <= noise();
     {scan_arready_i, scan_rvalid_i, scan_rlast_i, scan_rresp_i, scan_rdata_i} <= noise();
