@@ -17,7 +17,7 @@ softpipe_card := build/bench/softpipe-card/sdcard.img
 define count_instructions
 $(call say,COUNT)
 @mkdir -p $(@D)
-$(Q)tools/tessera-vm --no-build --board ecpix5 --gpu model $2 --instructions $@.new -- \
+$(Q)tools/tessera-vm --no-build --board ecpix5 --gpu model $2 --save-instructions $@.new -- \
 	env MESA_SHADER_CACHE_DISABLE=true $3 $(if $(filter kmscube,$*),kmscube --count=$1, \
 	glmark2-es2-drm --benchmark '$(call scene_title,$*):duration=100000:nframes=$1') >$(@:.txt=.log)
 @mv $@.new $@

@@ -68,7 +68,7 @@ build/obj/boards/bringup/%.o: CPPFLAGS += $(bringup_includes)
 ALL += build/bin/tessera-bringup
 build/bin/tessera-bringup: private LDLIBS += -lz
 build/bin/tessera-bringup: $(HOST_OBJECTS) $(ASM_OBJECTS) $(call objects,$(wildcard boards/bringup/*.c) \
-		$(addprefix tools/replay/,tsr_capture_reader.c tsr_player.c tsr_target.c)) \
+		$(addprefix tools/replay/,tsr_arguments.c tsr_capture_reader.c tsr_player.c tsr_target.c)) \
 		| build/lib/libtessera-model.so
 	$(LINK)
 

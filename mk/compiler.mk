@@ -77,7 +77,7 @@ glsl-archives: | gen
 
 build/bin/tessera-cc: private LDLIBS += -Wl,--gc-sections \
 	$(addprefix $(mesa_tree)/build/,$(glsl_archives)) $(compiler_ldlibs)
-build/bin/tessera-cc: $(cc_objects) $(call objects,tools/asm/input.c) \
+build/bin/tessera-cc: $(cc_objects) $(call objects,tools/asm/input.c tools/replay/tsr_arguments.c) \
 		$(mesa_tree)/build/$(compiler_archive) | glsl-archives
 	$(LINK)
 

@@ -27,7 +27,7 @@ conformance: piglit python sim-$(conformance_gpu) ## Run piglit, and dEQP-GLES2 
 
 conformance-rtl: piglit python sim-rtl sim-model ## Compare the RTL with the model after each job of a sample of those cases
 	@mkdir -p build/conformance/compared
-	$(Q)$(conformance_sim) --gpu rtl --compare --counters build/conformance/compared/jobs.tsv -- \
+	$(Q)$(conformance_sim) --gpu rtl --compare --save-counters build/conformance/compared/jobs.tsv -- \
 		$(conformance_run) $(conformance_known) --sample $(or $(SAMPLE),6) --size 64 \
 		--except '$(too_slow_for_rtl)' --timeout 3600 --output build/conformance/compared
 	@awk '$$1 ~ /^[0-9]+$$/ { jobs++; clocks += $$1 } \

@@ -6,7 +6,7 @@ soc_sim := build/soc-sim
 soc_archive := build/verilated/soc/libVsoc.a
 soc_sim_objects := $(call objects,$(wildcard boards/sim/*.c boards/sim/*.cpp))
 
-soc_sim_flags := -Itools/rtl -isystem build/ecpix5
+soc_sim_flags := -Itools/rtl -Itools/replay -isystem build/ecpix5
 LINT_CPPFLAGS += $(soc_sim_flags)
 
 # LiteX names the ROM's contents by a relative path.
@@ -35,8 +35,8 @@ $(soc_sim)/training $(soc_sim)/tuned: $(soc_sim)/%: $(soc_sim)/%.o
 	$(call produce,LD,$(CC) $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(LDLIBS))
 build/bin/tessera-soc-sim:
 	$(LINK)
-$(soc_sims): $(soc_sim_objects) build/obj/tools/rtl/engine.o $(soc_archive) \
-		build/verilated/engine/libVengine.a | build/ecpix5/board_rom.init
+$(soc_sims): $(soc_sim_objects) $(call objects,tools/rtl/engine.cpp tools/replay/tsr_arguments.c) \
+		$(soc_archive) build/verilated/engine/libVengine.a | build/ecpix5/board_rom.init
 
 $(soc_sim)/hot.cpp: $(soc_archive)
 	$(Q)sed -n '/^VM_CLASSES_FAST/,/^$$/s/^\s*\(Vsoc\w*\).*/#include "\1.cpp"/p' $(<D)/Vsoc_classes.mk >$@

@@ -11,8 +11,12 @@ tools: $(CAPTURE_TOOLS) ## Build capture, and the tools that read captures
 
 capture_includes := -Itools/capture -Itools/replay -Imesa/compiler
 LINT_CPPFLAGS += $(capture_includes)
-$(foreach dir,tools/asm tools/capture tools/replay tools/bench tests/capture,build/obj/$(dir)/%.o): \
+$(foreach dir,tools/asm tools/capture tools/cc tools/replay tools/bench tests/capture,build/obj/$(dir)/%.o): \
 	CPPFLAGS += $(capture_includes)
+
+LINT_CPPFLAGS += -DTSR_RELEASE=""
+build/obj/tools/replay/tsr_arguments.o: private CPPFLAGS += -DTSR_RELEASE='"$(file <VERSION)"'
+build/obj/tools/replay/tsr_arguments.o: VERSION
 
 # Preloaded libraries export only what they replace, and always bring libEGL along.
 build/obj/tools/capture/%.o build/obj/tools/bench/%.o: CFLAGS += -fvisibility=hidden
@@ -48,7 +52,7 @@ captured_programs := $(addprefix build/tests/capture/,frames scene fate)
 TESTS += $(capture_tests)
 $(capture_tests): | $(CAPTURE_TOOLS) $(captured_programs) asm sim-model sim-rtl
 tests/capture/run.py: | build/tests/capture/difference
-tests/capture/usage: | build/examples/triangle $(LAYOUT_TOOLS)
+tests/capture/usage: | build/examples/triangle build/bin/tessera-cc build/bin/tessera-bringup $(LAYOUT_TOOLS)
 
 $(captured_programs): private LDLIBS += -lEGL -lGLESv2 -ldrm
 $(captured_programs): build/%: build/obj/%.o

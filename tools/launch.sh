@@ -23,7 +23,7 @@ launch() {
 # gpus_for ARGUMENT...: those that a command line with --gpu will load. The RTL takes minutes to build.
 gpus_for() {
 	local words=" $* "
-	if [[ $# == 0 || $words =~ \ (-h|--help)\  ]]; then
+	if [[ $# == 0 || $words =~ \ (-h|--help|--version)\  ]]; then
 		return
 	elif [[ $words =~ \ --gpu[\ =]model\  && $words != *' --compare '* ]]; then
 		echo model

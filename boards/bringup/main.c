@@ -2,11 +2,11 @@
 /* tessera-bringup: tests a board over its serial port, in the order in which one debugs it. */
 
 #include <err.h>
-#include <getopt.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
 #include "steps.h"
+#include "tsr_arguments.h"
 
 static const char usage[] =
    "Usage: tessera-bringup [OPTION...] [CAPTURE]\n"
@@ -18,6 +18,9 @@ static const char usage[] =
    "  --last STEP         stop after this step\n"
    "  --patience SECONDS  for each answer; the default is $TESSERA_PATIENCE, or 20\n"
    "  --dram FILE         skip the port for uploads, given tessera-soc-sim's $TESSERA_DRAM\n"
+   "\n"
+   "The steps are link, id, cpu-dram, gpu-dram, cache, interrupt, pattern, shader, triangle,\n"
+   "replay and load.\n"
    "\n"
    "The exit status is 1 if a step fails, and 2 for bad input.\n";
 
@@ -114,16 +117,18 @@ static const struct step *
 parse_options(int argc, char **argv)
 {
    static const struct option options[] = {
-      {"port", required_argument, NULL, 'p'},     {"last", required_argument, NULL, 'l'},
-      {"patience", required_argument, NULL, 's'}, {"dram", required_argument, NULL, 'd'},
-      {"help", no_argument, NULL, 'h'},           {0},
+      {"port", required_argument, NULL, 'p'},
+      {"last", required_argument, NULL, 'l'},
+      {"patience", required_argument, NULL, 's'},
+      {"dram", required_argument, NULL, 'd'},
+      TSR_LAST_OPTIONS,
    };
    const char *name = NULL, *seconds = getenv("TESSERA_PATIENCE") ?: "20";
    const struct step *last = steps;
    char *end;
 
    port = getenv("TESSERA_PORT");
-   for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
+   for (int option; (option = tsr_next_option(argc, argv, "h", options, usage)) != -1;) {
       switch (option) {
       case 'p':
          port = optarg;
@@ -134,36 +139,28 @@ parse_options(int argc, char **argv)
       case 's':
          seconds = optarg;
          break;
-      case 'd':
+      default:
          link_open_dram(optarg);
          break;
-      case 'h':
-         printf("%sThe steps are:", usage);
-         while (last->name)
-            printf(" %s", last++->name);
-         putchar('\n');
-         exit(EXIT_SUCCESS);
-      default:
-         errx(2, "try --help");
       }
    }
 
    patience = strtoul(seconds, &end, 10);
    if (*end || patience < 1 || patience > 86400)
-      errx(2, "the patience is a number of seconds, not '%s'", seconds);
+      errx(TSR_EXIT_INPUT, "the patience is a number of seconds, not '%s'", seconds);
    if (!port || !*port)
-      errx(2, "name the board's serial port, such as --port /dev/ttyUSB1");
+      errx(TSR_EXIT_INPUT, "name the board's serial port, such as --port /dev/ttyUSB1");
    if (optind < argc - 1)
-      errx(2, "give at most one capture; try --help");
+      errx(TSR_EXIT_INPUT, "give at most one capture; try --help");
    if (optind < argc && !tsr_capture_load(argv[optind], &capture))
-      exit(2);
+      exit(TSR_EXIT_INPUT);
 
    while (last->name && (!name || strcmp(last->name, name) != 0))
       last++;
    if (name && !last->name)
-      errx(2, "there is no step '%s'; try --help", name);
+      errx(TSR_EXIT_INPUT, "there is no step '%s'; try --help", name);
    if (last->needs_capture && !capture.count)
-      errx(2, "the step '%s' needs a capture", name);
+      errx(TSR_EXIT_INPUT, "the step '%s' needs a capture", name);
    return last;
 }
 
@@ -181,7 +178,7 @@ try_capture(void)
       if (step->type == TSR_CAPTURE_JOB &&
           !tsr_host_run(player.space, step->address, step->size, &result)) {
          tsr_host_print_fault(stderr, &result);
-         errx(2, "the capture faults on the model too");
+         errx(TSR_EXIT_INPUT, "the capture faults on the model too");
       }
    }
    tsr_player_close(&player);

@@ -3,7 +3,6 @@
 
 #include <err.h>
 #include <errno.h>
-#include <getopt.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <spawn.h>
@@ -15,6 +14,7 @@
 #include <unistd.h>
 
 #include "sim.h"
+#include "tsr_arguments.h"
 
 #define RESET_CLOCKS 16
 #define TIMED_OUT    124
@@ -27,10 +27,10 @@ static const char usage[] =
    "\n"
    "  --card FILE          insert this image as the SD card\n"
    "  --load ADDRESS=FILE  put a file in the DRAM beforehand\n"
-   "  --frames DIR         save each new picture on the video pins\n"
-   "  --flips FILE         write a line for each flip: the clocks since the last, those\n"
+   "  --save-frames DIR    save each new picture on the video pins\n"
+   "  --save-flips FILE    write a line for each flip: the clocks since the last, those\n"
    "                       in which the CPU was awake, and its instructions\n"
-   "  --samples FILE       sample the CPU: its instructions since reset, and its PC\n"
+   "  --save-samples FILE  sample the CPU: its instructions since reset, and its PC\n"
    "  --timestamps         start each line from the serial port with the simulated time\n"
    "  --unplugged          have no monitor, and so no EDID\n"
    "  --until TEXT         stop when the serial port has sent this\n"
@@ -47,7 +47,7 @@ preload(const char *text)
    const unsigned long address = strtoul(text, &end, 0);
 
    if (end == text || *end != '=' || address > UINT32_MAX)
-      errx(2, "--load takes ADDRESS=FILE, not '%s'", text);
+      errx(TSR_EXIT_INPUT, "--load takes ADDRESS=FILE, not '%s'", text);
    sim_dram_preload(address, end + 1);
 }
 
@@ -57,7 +57,7 @@ create(const char *path)
    FILE *file = fopen(path, "we");
 
    if (!file)
-      err(2, "cannot write %s", path);
+      err(TSR_EXIT_INPUT, "cannot write %s", path);
    return file;
 }
 
@@ -65,21 +65,15 @@ static void
 parse_options(int argc, char **argv)
 {
    static const struct option options[] = {
-      {"card", required_argument, NULL, 'c'},
-      {"load", required_argument, NULL, 'l'},
-      {"frames", required_argument, NULL, 'f'},
-      {"unplugged", no_argument, NULL, 'p'},
-      {"until", required_argument, NULL, 'u'},
-      {"ms", required_argument, NULL, 'm'},
-      {"flips", required_argument, NULL, 'i'},
-      {"samples", required_argument, NULL, 's'},
-      {"timestamps", no_argument, NULL, 't'},
-      {"help", no_argument, NULL, 'h'},
-      {0},
+      {"card", required_argument, NULL, 'c'},        {"load", required_argument, NULL, 'l'},
+      {"save-frames", required_argument, NULL, 'f'}, {"unplugged", no_argument, NULL, 'p'},
+      {"until", required_argument, NULL, 'u'},       {"ms", required_argument, NULL, 'm'},
+      {"save-flips", required_argument, NULL, 'i'},  {"save-samples", required_argument, NULL, 's'},
+      {"timestamps", no_argument, NULL, 't'},        TSR_LAST_OPTIONS,
    };
    char *end;
 
-   for (int option; (option = getopt_long(argc, argv, "+h", options, NULL)) != -1;) {
+   for (int option; (option = tsr_next_option(argc, argv, "+h", options, usage)) != -1;) {
       switch (option) {
       case 'c':
          sim_card_insert(optarg);
@@ -89,7 +83,7 @@ parse_options(int argc, char **argv)
          break;
       case 'f':
          if (mkdir(optarg, 0777) && errno != EEXIST)
-            err(2, "cannot make %s", optarg);
+            err(TSR_EXIT_INPUT, "cannot make %s", optarg);
          sim_frames_folder = optarg;
          break;
       case 'i':
@@ -107,16 +101,11 @@ parse_options(int argc, char **argv)
       case 'u':
          sim_serial_until = optarg;
          break;
-      case 'm':
+      default:
          limit = strtoull(optarg, &end, 10) * 1000 * SIM_SOC_MHZ;
          if (*end || !limit || *optarg == '-')
-            errx(2, "--ms takes a whole number, not '%s'", optarg);
+            errx(TSR_EXIT_INPUT, "--ms takes a whole number, not '%s'", optarg);
          break;
-      case 'h':
-         fputs(usage, stdout);
-         exit(EXIT_SUCCESS);
-      default:
-         errx(2, "try --help");
       }
    }
 }
@@ -136,7 +125,7 @@ start_child(char **command)
    setenv("TESSERA_PORT", sim_serial_open_port(), true);
    setenv("TESSERA_PATIENCE", "900", false);
    if ((errno = posix_spawnp(&child, command[0], NULL, NULL, command, environ)))
-      err(2, "cannot run %s", command[0]);
+      err(TSR_EXIT_INPUT, "cannot run %s", command[0]);
    atexit(stop_child);
 }
 
@@ -166,7 +155,7 @@ main(int argc, char **argv)
 {
    parse_options(argc, argv);
    if (optind < argc && sim_serial_timestamps)
-      errx(2, "--timestamps would garble what the command reads");
+      errx(TSR_EXIT_INPUT, "--timestamps would garble what the command reads");
    if (optind < argc)
       start_child(argv + optind);
 

@@ -66,7 +66,7 @@ static bool
 load(struct cc_program *program, const char *path)
 {
    struct cc_source source = {.name = path};
-   void *bytes = read_input(path, &source.size);
+   void *bytes = read_input(path, &source.size, EXIT_FAILURE);
 
    source.bytes = bytes;
 

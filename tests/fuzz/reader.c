@@ -160,7 +160,7 @@ add_note(const uint8_t *bytes)
 int
 main(int argc, char **argv)
 {
-   uint8_t *bytes = read_input(argc == 2 ? argv[1] : "-", &size);
+   uint8_t *bytes = read_input(argc == 2 ? argv[1] : "-", &size, EXIT_FAILURE);
 
    add_note(bytes);
    free(bytes);

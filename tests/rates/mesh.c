@@ -76,7 +76,7 @@ counter(const char *name)
    char line[1024];
 
    if (!file)
-      errx(2, "run this under tessera-sim --counters");
+      errx(2, "run this under tessera-sim --save-counters");
 
    while (fgets(line, sizeof(line), file)) {
       char *rest = line;

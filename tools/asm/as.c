@@ -36,8 +36,7 @@ main(int argc, char **argv)
       {"output", required_argument, NULL, 'o'},
       {"keep-waits", no_argument, NULL, 'k'},
       {"partial", no_argument, NULL, 'p'},
-      {"help", no_argument, NULL, 'h'},
-      {0},
+      TSR_LAST_OPTIONS,
    };
    enum tsr_asm_waits waits = TSR_ASM_FILL_WAITS;
    const char *output = NULL;
@@ -58,7 +57,7 @@ main(int argc, char **argv)
       errx(TSR_EXIT_INPUT, "no output file given; try --help");
    tsr_check_output(output, source);
 
-   struct tsr_assembly assembly = assemble_file(source, waits, partial);
+   struct tsr_assembly assembly = assemble_file(source, waits, partial, EXIT_FAILURE);
 
    write_output(output, &assembly);
    free(assembly.code);

@@ -22,7 +22,7 @@ main(int argc, char **argv)
 
    const char *path = tsr_only_argument(argc, argv, "file");
    size_t size;
-   uint64_t *code = read_input(path, &size);
+   uint64_t *code = read_input(path, &size, EXIT_FAILURE);
    size_t count = size / sizeof(*code);
 
    if (size % sizeof(*code)) {

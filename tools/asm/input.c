@@ -1,21 +1,20 @@
 /* SPDX-License-Identifier: MIT */
-/* Reads the input of either command, which may be a pipe. */
+/* Reads a command's input, which may be a pipe. */
 
 #include "input.h"
 
 #include <err.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 void *
-read_input(const char *path, size_t *size)
+read_input(const char *path, size_t *size, int status)
 {
    FILE *in = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
    char *bytes = NULL, buffer[BUFSIZ];
 
    if (!in)
-      err(EXIT_FAILURE, "%s", path);
+      err(status, "%s", path);
 
    FILE *copy = open_memstream(&bytes, size);
 
@@ -23,7 +22,7 @@ read_input(const char *path, size_t *size)
       fwrite(buffer, 1, fread(buffer, 1, sizeof(buffer), in), copy);
 
    if (!copy || ferror(in) || fclose(copy) != 0)
-      err(EXIT_FAILURE, "%s", path);
+      err(status, "%s", path);
 
    fclose(in);
    return bytes;

@@ -35,8 +35,8 @@ static const char usage[] =
    "  -o, --output FILE    also save the job as a capture\n"
    "  --limit CYCLES       stop a program that takes longer (default: 1000000; 0: never)\n"
    "\n"
-   "The exit status is 1 if the program has an error or faults, and 2 for a bad command\n"
-   "line or an output that cannot be written.\n";
+   "The exit status is 1 if the program faults or is stopped, and 2 for an error in the\n"
+   "source or the command line, or an output that cannot be written.\n";
 
 struct run {
    const char *gpu, *source, *capture;
@@ -68,15 +68,10 @@ static void
 parse_options(struct run *run, int argc, char **argv)
 {
    static const struct option options[] = {
-      {"gpu", required_argument, NULL, 'g'},
-      {"threads", required_argument, NULL, 't'},
-      {"uniform", required_argument, NULL, 'u'},
-      {"words", required_argument, NULL, 'w'},
-      {"keep-waits", no_argument, NULL, 'k'},
-      {"output", required_argument, NULL, 'o'},
-      {"limit", required_argument, NULL, 'l'},
-      {"help", no_argument, NULL, 'h'},
-      {0},
+      {"gpu", required_argument, NULL, 'g'},     {"threads", required_argument, NULL, 't'},
+      {"uniform", required_argument, NULL, 'u'}, {"words", required_argument, NULL, 'w'},
+      {"keep-waits", no_argument, NULL, 'k'},    {"output", required_argument, NULL, 'o'},
+      {"limit", required_argument, NULL, 'l'},   TSR_LAST_OPTIONS,
    };
    bool has_words = false;
 
@@ -189,7 +184,7 @@ main(int argc, char **argv)
 
    parse_options(&run, argc, argv);
 
-   struct tsr_assembly program = assemble_file(run.source, run.waits, false);
+   struct tsr_assembly program = assemble_file(run.source, run.waits, false, TSR_EXIT_INPUT);
    struct tsr_host_gpu *gpu = tsr_host_open_or_exit(run.gpu);
 
    if (!(run.space = tsr_host_space_create(gpu)))
@@ -227,5 +222,5 @@ main(int argc, char **argv)
    tsr_host_space_destroy(run.space);
    tsr_host_close(gpu);
    free(program.code);
-   return result.fault ? EXIT_FAILURE : EXIT_SUCCESS;
+   return result.fault ? TSR_EXIT_GPU : EXIT_SUCCESS;
 }

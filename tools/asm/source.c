@@ -9,10 +9,10 @@
 #include "input.h"
 
 static _Noreturn void
-fail(const char *path, unsigned line, const char *cause)
+fail(int status, const char *path, unsigned line, const char *cause)
 {
    fprintf(stderr, "%s:%u: %s\n", path, line, cause);
-   exit(EXIT_FAILURE);
+   exit(status);
 }
 
 static unsigned
@@ -26,18 +26,19 @@ count_lines(const char *text)
 }
 
 struct tsr_assembly
-assemble_file(const char *path, enum tsr_asm_waits waits, bool partial)
+assemble_file(const char *path, enum tsr_asm_waits waits, bool partial, int status)
 {
    struct tsr_assembly assembly;
    size_t size;
-   char *text = read_input(path, &size);
+   char *text = read_input(path, &size, status);
 
    if (strlen(text) != size)
-      fail(path, count_lines(text), "a zero byte; this is not ASCII or UTF-8 text");
+      fail(status, path, count_lines(text), "a zero byte; this is not ASCII or UTF-8 text");
    if (!tsr_assemble(text, waits, &assembly))
-      fail(path, assembly.error_line, assembly.error);
+      fail(status, path, assembly.error_line, assembly.error);
    if (!partial && assembly.open_line)
-      fail(path, assembly.open_line, "from here the program runs past its last instruction");
+      fail(status, path, assembly.open_line,
+           "from here the program runs past its last instruction");
 
    free(text);
    return assembly;

@@ -4,5 +4,8 @@
 
 #include "tsr_asm.h"
 
-/* Unless the program is `partial`, it may not run or jump past its end. Prints an error and exits. */
-struct tsr_assembly assemble_file(const char *path, enum tsr_asm_waits waits, bool partial);
+/* Unless the program is `partial`, it may not run or jump past its end. On an error, prints it and
+ * exits with `status`.
+ */
+struct tsr_assembly assemble_file(const char *path, enum tsr_asm_waits waits, bool partial,
+                                  int status);

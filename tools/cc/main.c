@@ -2,13 +2,13 @@
 /* tessera-cc: compiles shaders as the driver would, with no GPU. */
 
 #include <err.h>
-#include <getopt.h>
 
 #include "pipe/p_defines.h"
 #include "util/u_dynarray.h"
 
 #include "cc.h"
 #include "input.h"
+#include "tsr_arguments.h"
 
 static const char usage[] =
    "Usage: tessera-cc [OPTION...] FILE...\n"
@@ -23,7 +23,9 @@ static const char usage[] =
    "                          `nounswitch` and its like leave one out\n"
    "      --primitive KIND    triangles (the default), lines or points\n"
    "      --index-size BYTES  0 (the default), 1, 2 or 4\n"
-   "      --cull FACE         back (the default), front or none\n";
+   "      --cull FACE         back (the default), front or none\n"
+   "\n"
+   "The exit status is 1 for an error in a file, and 2 for one in the command line.\n";
 
 static const char byte_order_mark[] = "\xef\xbb\xbf";
 
@@ -45,7 +47,7 @@ static struct cc_source
 read_source(void *memory, const char *path)
 {
    struct cc_source source = {.name = path};
-   char *bytes = read_input(path, &source.size);
+   char *bytes = read_input(path, &source.size, EXIT_FAILURE);
    const size_t skip = strncmp(bytes, byte_order_mark, 3) == 0 ? 3 : 0;
 
    source.size -= skip;
@@ -130,8 +132,8 @@ load(struct cc_program *program, const struct options *options, char **paths, un
    for (unsigned i = 0; i < count; i++) {
       if (spirv ? !has_suffix(paths[i], ".spv")
                 : !has_suffix(paths[i], ".vert") && !has_suffix(paths[i], ".frag"))
-         errx(2, "%s: the files must be all .vert and .frag, all .spv, or all .shader_test",
-              paths[i]);
+         errx(TSR_EXIT_INPUT,
+              "%s: the files must be all .vert and .frag, all .spv, or all .shader_test", paths[i]);
 
       sources[i] = read_source(program, paths[i]);
       if (spirv && !cc_load_spirv(program, &sources[i]))
@@ -212,7 +214,7 @@ look_up(const char *option, const char *word, const struct debug_named_value *ch
    for (const struct debug_named_value *choice = choices; choice->name; choice++)
       fprintf(stderr, " %s", choice->name);
    fputc('\n', stderr);
-   exit(2);
+   exit(TSR_EXIT_INPUT);
 }
 
 static void
@@ -226,8 +228,7 @@ parse_options(struct options *options, int argc, char **argv)
       {"primitive", required_argument, NULL, 'P'},
       {"index-size", required_argument, NULL, 'I'},
       {"cull", required_argument, NULL, 'C'},
-      {"help", no_argument, NULL, 'h'},
-      {0},
+      TSR_LAST_OPTIONS,
    };
    static const struct debug_named_value primitives[] = {{"triangles", MESA_PRIM_TRIANGLES, NULL},
                                                          {"lines", MESA_PRIM_LINES, NULL},
@@ -239,9 +240,8 @@ parse_options(struct options *options, int argc, char **argv)
                                                     {"front", PIPE_FACE_FRONT, NULL},
                                                     {"none", PIPE_FACE_NONE, NULL},
                                                     {0}};
-   int option;
 
-   while ((option = getopt_long(argc, argv, "stp:d:h", names, NULL)) != -1) {
+   for (int option; (option = tsr_next_option(argc, argv, "stp:d:h", names, usage)) != -1;) {
       switch (option) {
       case 's':
          options->stats = true;
@@ -263,17 +263,14 @@ parse_options(struct options *options, int argc, char **argv)
       case 'I':
          options->key.index_size = look_up("index-size", optarg, sizes);
          break;
-      case 'C':
+      default:
          options->key.cull_face = look_up("cull", optarg, faces);
          break;
-      default:
-         fputs(usage, option == 'h' ? stdout : stderr);
-         exit(option == 'h' ? EXIT_SUCCESS : 2);
       }
    }
 
    if (optind == argc)
-      errx(2, "no file given; try --help");
+      errx(TSR_EXIT_INPUT, "no file given; try --help");
 }
 
 int
@@ -305,6 +302,7 @@ main(int argc, char **argv)
    if (fflush(stdout) != 0)
       err(EXIT_FAILURE, "cannot write the output");
    if (good && options.pipeline.print_after && !options.pipeline.pass_found)
-      errx(2, "no pass named %s ran; --debug trace lists them", options.pipeline.print_after);
+      errx(TSR_EXIT_INPUT, "no pass named %s ran; --debug trace lists them",
+           options.pipeline.print_after);
    return good ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -24,9 +24,11 @@ int
 main(int argc, char **argv)
 {
    static const struct option options[] = {
-      {"brief", no_argument, NULL, 'b'},     {"frame", required_argument, NULL, 'f'},
-      {"job", required_argument, NULL, 'j'}, {"progress", no_argument, NULL, 'P'},
-      {"help", no_argument, NULL, 'h'},      {0},
+      {"brief", no_argument, NULL, 'b'},
+      {"frame", required_argument, NULL, 'f'},
+      {"job", required_argument, NULL, 'j'},
+      {"progress", no_argument, NULL, 'P'},
+      TSR_LAST_OPTIONS,
    };
    struct tsr_selection selection = TSR_EVERY_JOB;
    bool brief = false, progress = false;

@@ -47,10 +47,13 @@ int
 main(int argc, char **argv)
 {
    static const struct option options[] = {
-      {"output", required_argument, NULL, 'o'}, {"frame", required_argument, NULL, 'f'},
-      {"job", required_argument, NULL, 'j'},    {"rgba", no_argument, NULL, 'r'},
-      {"layers", required_argument, NULL, 'l'}, {"progress", no_argument, NULL, 'P'},
-      {"help", no_argument, NULL, 'h'},         {0},
+      {"output", required_argument, NULL, 'o'},
+      {"frame", required_argument, NULL, 'f'},
+      {"job", required_argument, NULL, 'j'},
+      {"rgba", no_argument, NULL, 'r'},
+      {"layers", required_argument, NULL, 'l'},
+      {"progress", no_argument, NULL, 'P'},
+      TSR_LAST_OPTIONS,
    };
    struct tsr_picture_options wanted = {.take = save};
    struct tsr_selection selection = TSR_EVERY_JOB;

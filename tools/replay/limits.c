@@ -31,8 +31,7 @@ main(int argc, char **argv)
 {
    static const struct option options[] = {
       {"progress", no_argument, NULL, 'P'},
-      {"help", no_argument, NULL, 'h'},
-      {0},
+      TSR_LAST_OPTIONS,
    };
    struct tsr_capture capture;
    struct tsr_player model;

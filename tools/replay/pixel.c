@@ -27,8 +27,7 @@ main(int argc, char **argv)
       {"frame", required_argument, NULL, 'f'},
       {"job", required_argument, NULL, 'j'},
       {"progress", no_argument, NULL, 'P'},
-      {"help", no_argument, NULL, 'h'},
-      {0},
+      TSR_LAST_OPTIONS,
    };
    struct tsr_selection selection = TSR_EVERY_JOB;
    bool progress = false;

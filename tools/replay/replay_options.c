@@ -51,12 +51,17 @@ struct replay_options
 parse_replay_options(int argc, char **argv)
 {
    static const struct option names[] = {
-      {"gpu", required_argument, NULL, 'g'},      {"compare", no_argument, NULL, 'c'},
-      {"counters", no_argument, NULL, 'C'},       {"per-job", no_argument, NULL, 'J'},
-      {"png", required_argument, NULL, 'p'},      {"rgba", no_argument, NULL, 'r'},
-      {"timeline", required_argument, NULL, 't'}, {"wave", required_argument, NULL, 'w'},
-      {"cycles", required_argument, NULL, 'y'},   {"progress", no_argument, NULL, 'P'},
-      {"help", no_argument, NULL, 'h'},           {0},
+      {"gpu", required_argument, NULL, 'g'},
+      {"compare", no_argument, NULL, 'c'},
+      {"counters", no_argument, NULL, 'C'},
+      {"per-job", no_argument, NULL, 'J'},
+      {"png", required_argument, NULL, 'p'},
+      {"rgba", no_argument, NULL, 'r'},
+      {"timeline", required_argument, NULL, 't'},
+      {"wave", required_argument, NULL, 'w'},
+      {"cycles", required_argument, NULL, 'y'},
+      {"progress", no_argument, NULL, 'P'},
+      TSR_LAST_OPTIONS,
    };
    struct replay_options options = {.gpu = "rtl", .cycles = {0, MAX_CYCLE}};
    bool has_cycles = false;

@@ -24,18 +24,22 @@ tsr_next_option(int argc, char **argv, const char *letters, const struct option 
 
    if (option == '?')
       errx(TSR_EXIT_INPUT, "try --help");
-   if (option == 'h') {
+
+   if (option == 'h')
       fputs(usage, stdout);
-      tsr_finish_output();
-      exit(EXIT_SUCCESS);
-   }
-   return option;
+   else if (option == 'V')
+      printf("%s (Tessera) %s\n", program_invocation_short_name, TSR_RELEASE);
+   else
+      return option;
+
+   tsr_finish_output();
+   exit(EXIT_SUCCESS);
 }
 
 void
 tsr_answer_help(int argc, char **argv, const char *usage)
 {
-   static const struct option options[] = {{"help", no_argument, NULL, 'h'}, {0}};
+   static const struct option options[] = {TSR_LAST_OPTIONS};
 
    tsr_next_option(argc, argv, "h", options, usage);
 }

@@ -8,7 +8,12 @@
 
 #include "tsr_exit.h"
 
-/* getopt_long(), which also answers -h and --help with `usage`. */
+/* The end of each tool's table of options. */
+/* clang-format off */
+#define TSR_LAST_OPTIONS {"help", no_argument, NULL, 'h'}, {"version", no_argument, NULL, 'V'}, {0}
+/* clang-format on */
+
+/* getopt_long(), which also answers --version, and -h and --help with `usage`. */
 int tsr_next_option(int argc, char **argv, const char *letters, const struct option *options,
                     const char *usage);
 

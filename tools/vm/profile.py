@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Says where a board's CPU was, from the --samples of tessera-vm or tessera-soc-sim."""
+"""Says where a board's CPU was, from the --save-samples of tessera-vm or tessera-soc-sim."""
 
 import argparse
 import bisect
