@@ -259,6 +259,10 @@ def options_are_checked() -> None:
     run(*REPLAY, "3", whole, status=2, error="give one capture, not '3' and")
     for png in scratch / "no/such.png", scratch, whole / "png":
         assert not run(*REPLAY, "--png", png, whole, status=2, error="cannot write")
+    full = scratch / "full-disk.png"
+    full.symlink_to("/dev/full")
+    run(*REPLAY, "--png", full, whole, status=2, error="full-disk.png: No space")
+    assert full.is_symlink()
     run("env", "TESSERA_MHZ=999", REPLAY[0], whole, status=2, error="must be from 25 to 75")
     run(*CAPTURE, "-o", scratch / "%03d", *program, status=125, error="%d, with no width")
     run(*CAPTURE, *program, status=125, error="no output file")

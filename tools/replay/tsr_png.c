@@ -4,6 +4,7 @@
 
 #include <err.h>
 #include <stdbool.h>
+#include <stdio.h>
 
 #include "tsr_exit.h"
 
@@ -18,6 +19,9 @@ tsr_png_save(const char *path, unsigned width, unsigned height, unsigned format,
       .flags = PNG_IMAGE_FLAG_FAST,
    };
 
-   if (!png_image_write_to_file(&png, path, false, pixels, 0, NULL))
-      errx(TSR_EXIT_INPUT, "cannot write %s: %s", path, png.message);
+   /* Given a path, libpng deletes it after an error, even a link or a device. */
+   FILE *file = fopen(path, "wbe");
+
+   if (!file || !png_image_write_to_stdio(&png, file, false, pixels, 0, NULL) || fclose(file))
+      err(TSR_EXIT_INPUT, "cannot write %s", path);
 }
