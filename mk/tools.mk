@@ -14,9 +14,10 @@ LINT_CPPFLAGS += $(capture_includes)
 $(foreach dir,tools/asm tools/capture tools/cc tools/replay tools/bench tests/capture,build/obj/$(dir)/%.o): \
 	CPPFLAGS += $(capture_includes)
 
+arguments_objects := $(addsuffix /tools/replay/tsr_arguments.o,build/obj build/obj/sanitized)
 LINT_CPPFLAGS += -DTSR_RELEASE=""
-build/obj/tools/replay/tsr_arguments.o: private CPPFLAGS += -DTSR_RELEASE='"$(file <VERSION)"'
-build/obj/tools/replay/tsr_arguments.o: VERSION
+$(arguments_objects): private CPPFLAGS += -DTSR_RELEASE='"$(file <VERSION)"'
+$(arguments_objects): VERSION
 
 # Preloaded libraries export only what they replace, and always bring libEGL along.
 build/obj/tools/capture/%.o build/obj/tools/bench/%.o: CFLAGS += -fvisibility=hidden

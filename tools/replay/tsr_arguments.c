@@ -26,7 +26,7 @@ tsr_next_option(int argc, char **argv, const char *letters, const struct option 
       errx(TSR_EXIT_INPUT, "try --help");
 
    if (option == 'h')
-      fputs(usage, stdout);
+      printf("%s\n--version prints the release.\n", usage);
    else if (option == 'V')
       printf("%s (Tessera) %s\n", program_invocation_short_name, TSR_RELEASE);
    else
