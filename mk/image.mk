@@ -77,4 +77,4 @@ qemu-riscv32: gen
 vm-board-model vm-board-rtl: vm-board-%: qemu-riscv32 build/lib/libtessera-%.so
 
 test-image: image sdk vm-board-model vm-board-rtl vm-model build/tests/gl/cases sim-model | python ## Boot the SD card in QEMU, and test the driver, Mesa and the SDK there
-	@BOARD=$(BOARD) TEST_TIMEOUT=3600 tests/run $(addprefix tests/image/,launcher driver programs sdk)
+	@BOARD=$(BOARD) TEST_TIMEOUT=3600 tests/run $(addprefix tests/image/,launcher driver programs memory sdk)
